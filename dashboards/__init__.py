@@ -1,0 +1,1 @@
+"""HTML templates, CSS and JavaScript, used as they are."""

@@ -1,0 +1,1 @@
+"""Word tables, the technology thesaurus and class names."""

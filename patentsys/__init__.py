@@ -1,0 +1,1 @@
+"""Search, collect, rank and chart patents on your own machine. Start with `Library`."""

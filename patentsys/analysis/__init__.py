@@ -1,0 +1,1 @@
+"""Counts, names and citations, and the figures drawn from them."""

@@ -1,0 +1,1 @@
+"""How we ask a site for pages: one module for each policy."""

@@ -1,0 +1,1 @@
+"""A fictional patent office on loopback, for use with no internet."""

@@ -1,0 +1,1 @@
+"""Bytes become XML, XSLT makes that the common record XML, and that becomes patents."""

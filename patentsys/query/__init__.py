@@ -1,0 +1,1 @@
+"""Query text becomes a tree, and the tree gains synonyms."""

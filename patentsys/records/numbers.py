@@ -1,0 +1,98 @@
+"""The one spelling of a publication number, however it was written."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from patentsys.errors import BadRecord
+
+APPLICATION_PREFIX = "application:"  # marks a record that has no publication number
+
+_SEPARATORS = re.compile(r"[\s,./_\-\u2010-\u2015\u2212()]")
+_US = re.compile(r"(?:US)?(D|DES|RE|PP|H|T|X|RX|AI)?(\d{1,13})([A-Z]\d?)?", re.ASCII)
+_FOREIGN = re.compile(r"([A-Z]{2})([A-Z]{0,3}\d{1,15}(?:[A-Z]{1,6}\d{2,7}){0,2}[A-Z]??)([A-Z]\d?)?", re.ASCII)
+_PLAIN_US = re.compile(r"US([1-9]\d{0,7}|20\d{9})([A-Z]\d?)?", re.ASCII)
+_LENS_ID = re.compile(r"\d{3}(-\d{3}){3}-\d\d[\dX]", re.ASCII)
+_STAGES = {"A": "application", "B": "grant", "C": "grant", "U": "utility", "Y": "utility"}
+
+
+class Number(NamedTuple):
+    """A publication number. For a record kept under another identifier, that is the serial and the rest is empty."""
+
+    office: str
+    serial: str
+    kind: str = ""
+
+    def __str__(self) -> str:
+        return self.office + self.serial + self.kind
+
+    @property
+    def stem(self) -> str:
+        """What the publications of one patent have in common: the number without its kind."""
+        return self.office + self.serial
+
+    @property
+    def stage(self) -> str | None:
+        """'application', 'grant', 'utility' or the kind's letter. With the stem, it identifies a document."""
+        if self.office == "US":
+            return "application" if len(self.serial) >= 11 else "grant"
+        if self.office == "WO":
+            return "application"
+        return _STAGES.get(self.kind[:1], self.kind[:1]) or None
+
+    def names(self, other: "Number") -> bool:
+        """Whether this number, which may lack a kind, can mean the document `other`."""
+        return self.stem == other.stem and (self.stage == other.stage or None in (self.stage, other.stage))
+
+
+def parse_number(text: str) -> Number:
+    """Read a publication number. One that names no office is taken to be a US number."""
+    if plain := _PLAIN_US.fullmatch(text):  # most of any bulk file's citations
+        return Number("US", plain[1], plain[2] or "")
+    written = unicodedata.normalize("NFKC", text).strip().upper()
+    if _LENS_ID.fullmatch(written):
+        return Number("", written)
+    compact = _SEPARATORS.sub("", written).replace("WOWO", "WO")
+    if compact.startswith(APPLICATION_PREFIX.upper()) and (rest := compact[len(APPLICATION_PREFIX) :]).isalnum():
+        return Number("", APPLICATION_PREFIX + rest)
+    if found := _US.fullmatch(compact):
+        series, digits = (found[1] or "").replace("DES", "D"), found[2].lstrip("0")
+        if not series and len(digits) == 10 and digits.startswith("20"):  # the EPO drops a zero
+            digits = f"{digits[:4]}0{digits[4:]}"
+        if digits:
+            return Number("US", series + digits, found[3] or "")
+    elif (found := _FOREIGN.fullmatch(compact)) and found[1] != "US" and found[2].strip("0"):
+        return Number(found[1], _serial(found[1], found[2]), found[3] or "")
+    raise BadRecord(f"'{text[:40]}' is not a publication number such as US7654321B2 or EP1000000")
+
+
+def _serial(office: str, serial: str) -> str:
+    if not serial.isdigit():
+        return serial
+    if office == "WO":
+        if len(serial) in (7, 8):  # a two-digit year; the PCT began in 1978
+            serial = ("19" if serial >= "78" else "20") + serial
+        return serial[:4] + serial[4:].zfill(6) if len(serial) == 9 else serial
+    serial = serial.lstrip("0")
+    if office == "EP":
+        return serial.zfill(7)
+    if office == "KR" and len(serial) == 13 and serial.startswith(("1019", "1020")):  # 10 marks a patent
+        return serial[2:]
+    if office == "JP" and len(serial) == 9 and serial.startswith("20"):
+        return serial[:4] + serial[4:].zfill(6)
+    return serial
+
+
+def application_number(text: str, office: str = "") -> str | None:
+    """Spell an application number so that two mentions of it are equal. `office` serves if the text names none."""
+    compact = _SEPARATORS.sub("", text.upper())
+    if not any(character in "123456789" for character in compact):
+        return None
+    if not re.match(r"[A-Z]{2}", compact):
+        compact = office + compact
+    if found := re.fullmatch(r"US(?:19|20)\d\d(\d{8})[AP]?", compact):  # DOCDB puts the year before the series
+        return "US" + found[1]
+    if found := re.fullmatch(r"US(\d{7})", compact):
+        return "US0" + found[1]
+    # An older DOCDB number for the US is serial and year. Its kind stays, or it could pass for series and serial.
+    return compact if compact.startswith("US") else re.sub(r"(?<=\d)A$", "", compact)

@@ -1,0 +1,1 @@
+"""The record in DuckDB, and the text index derived from it."""

@@ -1,0 +1,1 @@
+"""Saved queries, their refresh and the system's schedulers."""
