@@ -1,1 +1,1 @@
-"""How we ask a site for pages: one module for each policy."""
+"""Polite, bounded requests. `client.Client` is the way in; each other module is one of its policies."""

@@ -1,0 +1,43 @@
+"""Keeping keys and tokens out of the archive, out of messages and away from other hosts."""
+
+import re
+from collections.abc import Mapping
+from urllib.parse import quote, quote_plus
+
+_SECRET_NAME = r"[\w-]*(?:authorization|token|api[-_]?key|secret|password|signature|session_?id)[\w-]*"
+_SECRET_HEADER = re.compile(_SECRET_NAME, re.IGNORECASE)
+_SECRET_IN_URL = re.compile(rf"([?&;](?:{_SECRET_NAME}|key)=)[^&;#]*", re.IGNORECASE)
+_USER_IN_URL = re.compile(r"(?<=://)[^/?#@\s]*@")
+_HIDDEN = "[hidden]"
+_UNMISTAKABLE = 12  # a shorter secret could also be a word of a patent, which must stay as it is
+
+
+class Secrets:
+    def __init__(self, *values: str | None) -> None:
+        self._known: tuple[str, ...] = ()
+        for value in values:
+            self.add(value)
+
+    def add(self, value: str | None) -> None:
+        if value and len(value) > 4 and value not in self._known:
+            self._known = (*self._known[-200:], *{value, quote(value, safe=""), quote_plus(value)})
+
+    def learn(self, headers: Mapping[str, str]) -> None:
+        for name, value in headers.items():
+            if _SECRET_HEADER.fullmatch(name):
+                self.add(value.rpartition(" ")[2])  # what follows "Bearer" or "Basic"
+
+    def occur_in(self, text: str) -> bool:
+        return any(secret in text for secret in self._known)
+
+    def hide(self, text: str) -> str:
+        """A message or an address, made fit to show or keep."""
+        for secret in sorted(self._known, key=len, reverse=True):
+            text = text.replace(secret, _HIDDEN)
+        return _SECRET_IN_URL.sub(rf"\1{_HIDDEN}", _USER_IN_URL.sub("", text))
+
+    def hide_in_page(self, body: bytes) -> bytes:
+        for secret in self._known:
+            if len(secret) >= _UNMISTAKABLE:
+                body = body.replace(secret.encode(), _HIDDEN.encode())
+        return body
