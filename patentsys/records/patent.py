@@ -76,7 +76,7 @@ def make_patent(
         office=office,
         application=application_number(application, office or "") if application else None,
         priorities=sorted(_distinct(application_number(claimed, office or "") for claimed in priorities)),
-        raw_codes=_distinct([*raw_codes, *(_line(code) for code in (*cpc, *ipc) if class_code(code) != code)]),
+        raw_codes=sorted(_distinct([*raw_codes, *(_line(code) for code in (*cpc, *ipc) if class_code(code) != code)])),
         description=(description or "").strip() or None,
     )
 

@@ -1,0 +1,1 @@
+"""Query expansion and the thesauri behind it."""

@@ -1,0 +1,63 @@
+"""What all commands share: their options, an open library, and how they fail."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from patentsys.cli.output import Output, plain
+from patentsys.errors import PatentsysError
+
+Body = Callable[..., int | None]
+PARTLY_DONE = 3
+
+_SHARED = [
+    click.option("--demo", is_flag=True, help="Use the built-in fictional office, in a library of its own."),
+    click.option("--offline", is_flag=True, help="Send no request to any source."),
+    click.option("--home", metavar="DIR", help="The library's folder. Default: PATENTSYS_HOME, or your data folder."),
+]
+_FORMAT = click.option("--format", type=click.Choice(["table", "json", "csv"]), default="table", show_default=True)
+
+
+def with_library(body: Body) -> Callable[..., None]:
+    """Make `body(library, out, **its_options)` a command's callback. It may return an exit status.
+
+    This goes directly above the function, under the command's own options.
+    """
+
+    @functools.wraps(body)
+    def run(home: str | None, offline: bool, demo: bool, format: str, **options: Any) -> None:
+        from patentsys.library import Library
+
+        out = Output(format)
+        try:
+            with out, Library(home, offline=offline, demo=demo, reporter=out) as library:
+                status = body(library, out, **options)
+                sys.stdout.flush()
+        except BrokenPipeError:
+            raise  # click leaves quietly
+        except (PatentsysError, OSError) as error:
+            status = getattr(error, "exit_status", 1)
+            click.echo(f"Error: {plain(str(error))}", err=True)
+            if format == "json" and not out.printed:
+                out.json({"error": str(error)})
+        except KeyboardInterrupt:
+            status = 130
+            click.echo("Stopped. What was stored is kept, and the same command carries on from there.", err=True)
+        if status:
+            raise SystemExit(status)
+
+    for option in (_FORMAT, *_SHARED):
+        run = option(run)  # type: ignore[assignment]
+    return run
+
+
+def with_expansion(body: Callable[..., None]) -> Callable[..., None]:
+    """The options that are part of a query's identity. They arrive as `expand` and `without`."""
+    no_expand = click.option("--expand/--no-expand", default=True, help="Add synonyms, or search for the words alone.")
+    without = click.option("--without", multiple=True, metavar="TERM", help="Leave out an added term. Repeatable.")
+    return no_expand(without(body))

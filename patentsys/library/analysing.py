@@ -1,0 +1,7 @@
+"""Trends and assignee names."""
+
+from patentsys.library.base import Base
+
+
+class Analysing(Base):
+    pass

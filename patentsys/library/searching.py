@@ -1,0 +1,7 @@
+"""Finding, reading and judging documents."""
+
+from patentsys.library.base import Base
+
+
+class Searching(Base):
+    pass

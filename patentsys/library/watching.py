@@ -1,0 +1,7 @@
+"""Keeping the library current."""
+
+from patentsys.library.base import Base
+
+
+class Watching(Base):
+    pass

@@ -1,0 +1,15 @@
+"""A value as the text of one cell."""
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return "; ".join(map(cell_text, value))
+    return "" if value is None else str(value)
+
+
+def spreadsheet_text(value: object) -> str:
+    """For CSV, where a leading apostrophe is the only way to keep a spreadsheet from running text as a formula."""
+    text = cell_text(value)
+    return "'" + text if isinstance(value, str | list | tuple) and text.lstrip("'").startswith(FORMULA_STARTS) else text

@@ -1,0 +1,166 @@
+"""Writes documents to the store, merging them with what it holds."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime
+from typing import Any, NamedTuple
+
+import orjson
+
+from patentsys.records import Patent, parse_number
+from patentsys.records.families import LOCAL, links
+from patentsys.records.merging import Version, documents, merge
+from patentsys.store.database import Connection
+from patentsys.store.families import rejoin
+from patentsys.store.patents import COLUMNS
+
+
+@dataclass
+class Stored:
+    ids: list[int] = field(default_factory=list)  # one for each version given, in order
+    added: set[int] = field(default_factory=set)
+    updated: set[int] = field(default_factory=set)  # held before, and now saying something else
+
+
+class _Held(NamedTuple):
+    id: int
+    seq: int
+    patent: Patent
+    versions: list[Version]
+
+
+def add(db: Connection, patents: Iterable[Patent], source: str, fetched: datetime | None = None) -> Stored:
+    """Store the patents of one page or file, inside `Store.write`."""
+    return add_versions(db, [Version(patent, source, fetched) for patent in patents])
+
+
+def add_versions(db: Connection, versions: Sequence[Version]) -> Stored:
+    """Store versions from any mix of pages. The versions held from the same source and time give way to them."""
+    arriving = [_as_stored(version) for version in versions]
+    by_stem = defaultdict(list)
+    for version in arriving:
+        by_stem[parse_number(version.patent.number).stem].append(version)
+    batch, held = _Batch(db), _held(db, list(by_stem))
+    for stem, group in by_stem.items():
+        batch.take(group, held.get(stem, {}))
+    batch.write()
+    batch.stored.ids = [batch.homes[id(version.patent)] for version in arriving]
+    return batch.stored
+
+
+class _Batch:
+    def __init__(self, db: Connection) -> None:
+        self.db = db
+        self.last_id, self.last_seq = db.execute("SELECT last_id, last_seq FROM library").fetchall()[0]
+        self.stored = Stored()
+        self.homes: dict[int, int] = {}  # by the identity of an arriving patent, the document that it went to
+        self.rows: list[dict[str, Any]] = []
+        self.versions: list[dict[str, Any]] = []
+        self.links: dict[int, list[str]] = {}
+        self.replaced: list[int] = []
+        self.absorbed: dict[int, int] = {}
+
+    def take(self, arriving: list[Version], held: dict[str | None, _Held]) -> None:
+        """Work out the documents of one stem."""
+        reread = {(source, fetched) for _, source, fetched in arriving if fetched}
+        kept = [v for old in held.values() for v in old.versions if (v.source, v.fetched) not in reread]
+        stages = documents(kept + arriving)
+        spare = [old for stage, old in held.items() if stage not in stages]  # it has learned its kind
+        for stage, group in stages.items():
+            home = self._put(_latest(group), held.get(stage) or (spare.pop() if spare else None))
+            self.homes.update((id(version.patent), home) for version in group)
+        for old in spare:
+            self.absorbed[old.id] = self.homes.get(id(old.versions[0].patent), home)
+            self.links[old.id] = []
+
+    def _put(self, versions: list[Version], old: _Held | None) -> int:
+        if old and len(versions) == len(old.versions) and all(version in old.versions for version in versions):
+            return old.id
+        patent = merge(versions) if len(versions) > 1 else versions[0].patent
+        if old:
+            id = old.id
+            self.replaced.append(id)
+        else:
+            id = self.last_id = self.last_id + 1
+        if old and replace(patent, sources=old.patent.sources) == old.patent:
+            seq = old.seq
+        else:
+            seq = self.last_seq = self.last_seq + 1
+            (self.stored.updated if old else self.stored.added).add(id)
+        number = parse_number(patent.number)
+        self.links[id] = links(patent, number)
+        self.rows.append(
+            {"id": id, "seq": seq, "stem": number.stem, "stage": number.stage, "given_family": patent.family}
+            | {"fetched": versions[0].fetched if len(versions) == 1 else None, "patent": patent}
+        )
+        if len(versions) > 1:
+            self.versions += [version._asdict() | {"id": id} for version in versions]
+        return id
+
+    def write(self) -> None:
+        db = self.db
+        if not self.rows and not self.absorbed:
+            return
+        if gone := [*self.replaced, *self.absorbed]:
+            for table in ("patents", "versions"):
+                db.execute(f"DELETE FROM {table} WHERE id IN (SELECT unnest(?::INTEGER[]))", [gone])
+        types = {name: kind for name, kind, *_ in db.execute("DESCRIBE patents").fetchall()}
+        record = {name: types.pop(name) for name in COLUMNS.split(", ")}
+        _insert(db, "patents", "* EXCLUDE patent, patent.*", types | {"patent": record}, self.rows)
+        shape = {"id": "INTEGER", "source": "VARCHAR", "fetched": "TIMESTAMP", "patent": "JSON"}
+        _insert(db, "versions", "*", shape, self.versions)
+        for old, new in self.absorbed.items():
+            self.last_seq += 1
+            db.execute("INSERT INTO tombstones VALUES (?, ?)", [old, self.last_seq])
+            referring = "SELECT table_name FROM duckdb_columns() JOIN duckdb_tables() USING (table_oid, table_name)"
+            for (table,) in db.execute(f"{referring} WHERE column_name = 'patent_id'").fetchall():
+                db.execute(f"UPDATE {table} SET patent_id = ? WHERE patent_id = ?", [new, old])
+        rejoin(db, self.links)
+        db.execute("UPDATE library SET last_id = ?, last_seq = ?", [self.last_id, self.last_seq])
+
+
+def _as_stored(version: Version) -> Version:
+    patent, source, fetched = version
+    if fetched and fetched.tzinfo:
+        fetched = fetched.astimezone(UTC).replace(tzinfo=None)
+    # A family that we joined ourselves comes back in our own exports. It is joined afresh.
+    family = None if patent.family and patent.family.startswith(LOCAL) else patent.family
+    return Version(replace(patent, family=family, sources=[source]), source, fetched)
+
+
+def _latest(versions: list[Version]) -> list[Version]:
+    """Where a source has said the same thing twice, only the later time matters."""
+    distinct: list[Version] = []
+    for version in sorted(versions, key=lambda version: version.fetched or datetime.min, reverse=True):
+        if not any(version.patent == other.patent for other in distinct):
+            distinct.append(version)
+    return distinct
+
+
+def _held(db: Connection, stems: list[str]) -> dict[str, dict[str | None, _Held]]:
+    ids = db.execute("SELECT list(id) FROM patents WHERE stem IN (SELECT unnest(?::VARCHAR[]))", [stems]).fetchall()[0]
+    held: dict[str, dict[str | None, _Held]] = defaultdict(dict)
+    if not ids[0]:
+        return held
+    these = "WHERE id IN (SELECT unnest(?::INTEGER[]))"
+    versions = defaultdict(list)
+    for id, source, fetched, text in db.execute(f"FROM versions {these}", ids).fetchall():
+        values = orjson.loads(text)
+        days = {name: date.fromisoformat(values[name]) for name in ("published", "filed", "priority") if values[name]}
+        versions[id].append(Version(Patent(**values | days), source, fetched))
+    rows = db.execute(f"SELECT id, seq, stem, stage, given_family, fetched, {COLUMNS} FROM patents {these}", ids)
+    for id, seq, stem, stage, given_family, fetched, *record in rows.fetchall():
+        patent = Patent(*record)
+        patent.family = given_family
+        held[stem][stage] = _Held(id, seq, patent, versions[id] or [Version(patent, patent.sources[0], fetched)])
+    return held
+
+
+def _insert(db: Connection, table: str, columns: str, shape: dict[str, Any], rows: list[dict[str, Any]]) -> None:
+    """One JSON parameter is the fastest way into DuckDB that needs no dataframe library."""
+    if rows:
+        unpacked = (
+            f"SELECT unnest(row) FROM (SELECT unnest(from_json_strict(?, '{orjson.dumps([shape]).decode()}')) row)"
+        )
+        db.execute(f"INSERT INTO {table} BY NAME SELECT {columns} FROM ({unpacked})", [orjson.dumps(rows).decode()])

@@ -1,0 +1,162 @@
+"""Opens the DuckDB file: briefly, under a lock, and in the current format."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+import duckdb
+from filelock import ReadWriteLock, Timeout
+
+from patentsys.errors import PatentsysError
+
+Connection = duckdb.DuckDBPyConnection
+
+FILE = "patents.duckdb"
+MIGRATIONS = Path(__file__).with_name("migrations")  # NNN-name.sql takes a library to format NNN
+_CONFIG: dict[str, str | bool | int | float | list[str]] = {
+    "storage_compatibility_version": "v1.5.0",  # so that a notebook with an older DuckDB can open it
+    "autoinstall_known_extensions": False,
+    "memory_limit": "1GB",
+}
+
+
+class Store:
+    """DuckDB admits one writing process or several readers, so nobody keeps it open between steps.
+
+    Never nest `read` and `write`, and never wait on a source or the index inside one.
+    """
+
+    patience = 10.0  # seconds to wait for a program that holds the file without our lock
+    turn = 600.0  # seconds to wait for our own processes
+
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self.path = home / FILE
+        self._current = False
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        self._prepare()
+        with self.locked(writing=False), self._connect(read_only=True) as db:
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction: all of it is stored, or none."""
+        self._prepare()
+        with self.locked(writing=True), self._connect(read_only=False) as db:
+            db.begin()
+            yield db
+            db.commit()
+
+    def stamp(self) -> list[tuple[int, int]]:
+        """Differs after any write, and costs no opening."""
+        self._prepare()
+        stamps = []
+        for path in (self.path, self.path.with_name(FILE + ".wal")):
+            try:
+                stat = path.stat()
+            except FileNotFoundError:
+                continue
+            stamps.append((stat.st_mtime_ns, stat.st_size))
+        return stamps
+
+    @contextmanager
+    def locked(self, *, writing: bool) -> Iterator[None]:
+        """Readers hold `queue` while they wait and a writer must pass it, so that a run of writes starves nobody."""
+        with ExitStack() as held:
+            with self._explained():
+                self.home.mkdir(parents=True, exist_ok=True, mode=0o700)  # searches can be confidential
+                queue, lock = (held.enter_context(closing(self._lock(name))) for name in ("queue", "patents"))
+                with queue.write_lock() if writing else queue.read_lock():
+                    if not writing:
+                        held.enter_context(lock.read_lock())
+                if writing:
+                    held.enter_context(lock.write_lock())
+            yield
+
+    def _lock(self, name: str) -> ReadWriteLock:
+        return ReadWriteLock(self.home / f"{name}.lock", timeout=self.turn, is_singleton=False)
+
+    @contextmanager
+    def _connect(self, *, read_only: bool, path: Path | None = None) -> Iterator[Connection]:
+        deadline = time.monotonic() + self.patience
+        while True:
+            try:
+                db = duckdb.connect(path or self.path, read_only=read_only, config=_CONFIG)
+                break
+            except duckdb.Error as error:
+                held = isinstance(error, duckdb.ConnectionException) or re.search(r"lock|already open", str(error))
+                if not held:
+                    raise PatentsysError(f"Cannot open the library {self.path}: {error}") from error
+                if time.monotonic() > deadline:
+                    holder = re.search(r"(?:held|open) in\s+(.+?\(PID \d+\))", str(error))
+                    raise PatentsysError(
+                        f"{holder[1] if holder else 'This program'} has {self.path} open. "
+                        "Close that connection and try again; nothing is lost."
+                    ) from error
+                time.sleep(0.1)
+        try:
+            with closing(db):
+                yield db
+        except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+            raise PatentsysError(f"Cannot use the library in {self.home}: {error}") from error
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Timeout as error:
+            raise PatentsysError(f"Another patentsys command has kept {self.path} busy for too long.") from error
+        except (OSError, sqlite3.Error) as error:
+            raise PatentsysError(f"Cannot write in {self.home}. Is it read-only, or the disk full? {error}") from error
+
+    def _prepare(self) -> None:
+        """Create the library, or bring it up to the current format."""
+        if self._current:
+            return
+        scripts = sorted(
+            MIGRATIONS.glob("*.sql"), key=lambda script: (script.name[:3], "core" not in script.name, script)
+        )
+        latest = int(scripts[-1].name[:3])
+        with self.locked(writing=False):
+            found = self._format()
+        if found < latest:
+            with self.locked(writing=True):
+                found = self._format()
+                if found < latest:
+                    self._migrate([script for script in scripts if int(script.name[:3]) > found], latest)
+        if found > latest:
+            raise PatentsysError(
+                f"The library in {self.home} is of format {found}, from a newer patentsys; this one reads up to "
+                f"{latest}. Upgrade patentsys. The library is untouched."
+            )
+        self._current = True
+
+    def _format(self) -> int:
+        if not self.path.exists():
+            return 0
+        with self._connect(read_only=True) as db:
+            try:
+                return int(db.execute("SELECT format FROM library").fetchall()[0][0])
+            except (duckdb.CatalogException, duckdb.BinderException):
+                raise PatentsysError(f"{self.path} is not a patentsys library.") from None
+
+    def _migrate(self, scripts: list[Path], target: int) -> None:
+        # A new file is built under another name, since a kill can leave DuckDB's header half written.
+        path = self.path if self.path.exists() else self.path.with_name("new.duckdb")
+        for leftover in self.home.glob("new.duckdb*"):
+            leftover.unlink()
+        with self._connect(read_only=False, path=path) as db:
+            db.begin()
+            for script in scripts:
+                db.execute(script.read_text(encoding="utf-8"))
+            db.execute("UPDATE library SET format = ?", [target])
+            db.commit()
+            db.execute("CHECKPOINT")
+        path.replace(self.path)

@@ -1,0 +1,28 @@
+"""Reads documents from the store."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+
+from patentsys.records import Number, Patent, parse_number
+from patentsys.store.database import Connection
+
+COLUMNS = ", ".join(field.name for field in fields(Patent))  # selects what `Patent(*row)` takes
+
+
+def load(db: Connection, ids: Sequence[int]) -> dict[int, Patent]:
+    """The documents with these ids, in that order."""
+    rows = db.execute(f"SELECT id, {COLUMNS} FROM patents WHERE id IN (SELECT unnest(?::INTEGER[]))", [list(ids)])
+    found = {id: Patent(*values) for id, *values in rows.fetchall()}
+    return {id: found[id] for id in ids if id in found}
+
+
+def find(db: Connection, numbers: Iterable[Number]) -> dict[Number, list[int]]:
+    """The ids of the documents that each number can mean: none, one, or for a number with no kind several."""
+    wanted = list(numbers)
+    held: dict[str, list[tuple[int, Number]]] = {number.stem: [] for number in wanted}
+    rows = db.execute(
+        "SELECT id, stem, number FROM patents WHERE stem IN (SELECT unnest(?::VARCHAR[])) ORDER BY number", [list(held)]
+    )
+    for id, stem, written in rows.fetchall():
+        held[stem].append((id, parse_number(written)))
+    return {number: [id for id, other in held[number.stem] if number.names(other)] for number in wanted}

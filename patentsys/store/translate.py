@@ -1,0 +1,94 @@
+"""The fields of the index, and a query tree as a query over them."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import product
+from typing import get_args
+
+from tantivy import FieldType, Occur, Query, Schema, SchemaBuilder
+
+from patentsys.query.tree import And, Code, Concept, DateField, Dates, Near, Node, Not, Or, Phrase, TextField
+from patentsys.query.tree import wanted_phrases as phrases_of
+from patentsys.query.words import prefix_terms, singular
+from patentsys.records import parse_number
+
+_WEIGHTS = {"title": 2.0, "abstract": 1.0, "claims": 0.5, "description": 0.25}
+
+
+def _schema() -> Schema:
+    builder = SchemaBuilder()
+    builder.add_integer_field("id", indexed=True, fast=True)
+    for name in get_args(TextField):  # the text arrives as terms, so that `words` alone says what a word is
+        builder.add_text_field(name, tokenizer_name="whitespace")
+    for name in ("cpc", "ipc", "office", "number"):
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    for name in get_args(DateField):
+        builder.add_integer_field(name, fast=True)
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+def translate(node: Node) -> Query:
+    """Scores are BM25, in which a concept counts once: by the synonym that scores best."""
+    match node:
+        case Phrase(words, fields):
+            placed = list(enumerate(words))
+            return _any([Query.boost_query(_placed(field, placed), _WEIGHTS.get(field, 1.0)) for field in fields])
+        case Concept(phrases):
+            return Query.disjunction_max_query([translate(phrase) for phrase in phrases])
+        case Near(left, right, distance):
+            pairs = product(phrases_of(left), phrases_of(right))
+            return Query.disjunction_max_query([way for a, b in pairs for way in _near(a, b, distance)])
+        case Code():
+            return Query.const_score_query(_code(node), 0.0)
+        case Dates(field, start, end):
+            first, last = (start or date.min).toordinal(), (end or date.max).toordinal()
+            return Query.const_score_query(Query.range_query(SCHEMA, field, FieldType.Integer, first, last), 0.0)
+        case Or(parts):
+            return _any([translate(part) for part in parts])
+        case Not():
+            return translate(And((node,)))
+        case And(parts):
+            everything = Query.const_score_query(Query.all_query(), 0.0)
+            wanted = [translate(part) for part in parts if not isinstance(part, Not)] or [everything]
+            barred = [(Occur.MustNot, translate(part.part)) for part in parts if isinstance(part, Not)]
+            return Query.boolean_query([(Occur.Must, query) for query in wanted] + barred)
+
+
+def _any(queries: Sequence[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def _near(one: Phrase, other: Phrase, distance: int) -> list[Query]:
+    """Each gap is spelled out, because Tantivy's slop would also loosen the phrases themselves."""
+    return [
+        _placed(field, [*enumerate(first.words), *enumerate(second.words, len(first.words) + gap)])
+        for (first, second), gap, field in product(((one, other), (other, one)), range(distance), one.fields)
+    ]
+
+
+def _placed(field: str, words: list[tuple[int, str]]) -> Query:
+    if not any(word.endswith("*") for _, word in words):
+        if len(words) == 1:
+            return Query.term_query(SCHEMA, field, singular(words[0][1]), "freq")
+        return Query.phrase_query(SCHEMA, field, [(place, singular(word)) for place, word in words])
+    if len(words) == 1:
+        return Query.regex_query(SCHEMA, field, _pattern(words[0][1]))
+    return Query.regex_phrase_query(SCHEMA, field, [(place, _pattern(word)) for place, word in words])
+
+
+def _pattern(word: str) -> str:
+    """Words hold only letters and digits, so nothing needs escaping."""
+    return "|".join([word[:-1] + ".*", *prefix_terms(word[:-1])]) if word.endswith("*") else singular(word)
+
+
+def _code(code: Code) -> Query:
+    if code.prefix:
+        return Query.regex_query(SCHEMA, code.field, "".join(f"\\x{{{ord(c):x}}}" for c in code.value) + ".*")
+    values = [code.value]
+    if code.field == "number":
+        number = parse_number(code.value)
+        values = [f"{number.stem} {stage}" for stage in (number.stage, None)] if number.stage else [number.stem]
+    return Query.term_set_query(SCHEMA, code.field, values)
