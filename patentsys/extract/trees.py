@@ -1,0 +1,106 @@
+"""HTML, XML and JSON become an XML tree. Nothing that a document names is ever opened."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import charset_normalizer
+import orjson
+from lxml import etree
+
+from patentsys.errors import BadRecord
+
+MAX_BYTES = 256 * 2**20  # of one document; the longest patents, with their sequence listings, stay below it
+MAX_DEPTH = 256  # libxml2's own limit
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_HTML = re.compile(r"\s*+(?:(?:<\?.*?>|<!--.*?-->)\s*+)*+<(?:!doctype\s+)?(?:html|head|body)\b", re.I | re.S)
+_JSON = re.compile(r"\s*[{\[]")
+_XML = re.compile(r"\s*<\?xml")
+_STRAY_BRACKET = re.compile(r"<(?!/?[a-zA-Z][\w:-]*(?:\s+[\w:-]+=[^<>]*|\s*/?)>)")
+
+
+def decode(body: bytes, encoding: str | None = None) -> str:
+    """The text of a page or file, in the encoding given or else the one it appears to have."""
+    if encoding:
+        return body.decode(encoding, "replace")
+    return str(charset_normalizer.from_bytes(body).best() or "")
+
+
+def parse(text: str) -> etree._Element:
+    """Read HTML, XML or JSON, whichever it is. Raises BadRecord."""
+    if _JSON.match(text):
+        return parse_json(text)
+    if _HTML.match(text):
+        return parse_html(text)
+    try:
+        return parse_xml(text)
+    except BadRecord:
+        if _XML.match(text):
+            raise
+        return parse_html(text)  # a fragment, or a page that leaves out <html>
+
+
+def parse_xml(text: str) -> etree._Element:
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities="internal", no_network=True, collect_ids=False)
+    try:
+        return etree.fromstring(text.lstrip().encode(), parser)
+    except etree.XMLSyntaxError as error:
+        raise BadRecord(f"it is not well-formed XML: {error.msg}") from None
+
+
+def parse_html(text: str) -> etree._Element:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False)
+    root: etree._Element | None = etree.fromstring(text.encode(), parser) if text.strip() else None
+    if root is None:
+        raise BadRecord("it is empty")
+    if fatal := parser.error_log.filter_from_fatals():  # the parser has stopped early, and the tree lacks the rest
+        raise BadRecord(f"its HTML cannot be read to the end: {fatal[0].message.strip()}")
+    return root
+
+
+def parse_json(text: str) -> etree._Element:
+    """Under <json>, a member is an element of its name, repeated for each item of a list. Nulls are left out."""
+    try:
+        value = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise BadRecord(f"it is not well-formed JSON: {error}") from None
+    root = etree.Element("json")
+    _fill(root, value, 1)
+    return root
+
+
+def _fill(element: etree._Element, value: Any, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise BadRecord(f"it is nested more than {MAX_DEPTH} levels deep")
+    if isinstance(value, str):
+        element.text = xml_text(value)
+    elif isinstance(value, dict | list):
+        members: Mapping[str, Any] = value if isinstance(value, dict) else {"item": value}
+        for key, member in members.items():
+            for item in member if isinstance(member, list) else (member,):
+                if item is not None:
+                    _fill(etree.SubElement(element, _element_name(key)), item, depth + 1)
+    else:
+        element.text = str(value).lower()
+
+
+@lru_cache(maxsize=4096)
+def _element_name(key: str) -> str:
+    return re.sub(r"^(?![A-Za-z_])|[^\w.-]", "_", key, flags=re.ASCII)
+
+
+def xml_text(text: str) -> str:
+    """The text with a space for each character that XML cannot hold."""
+    return text if text.isprintable() else _NOT_IN_XML.sub(" ", text)
+
+
+def plain_text(fragment: str) -> str:
+    """The text of HTML that is held in a string, as in JSON. A <br> ends a line."""
+    if "<" not in fragment and "&" not in fragment:
+        return fragment
+    root = parse_html("<body>" + _STRAY_BRACKET.sub("&lt;", fragment))
+    for line_break in root.iter("br"):
+        line_break.text = "\n"
+    return xml_text(etree.tostring(root, method="text", encoding="unicode"))

@@ -1,0 +1,99 @@
+<!-- PatFT and AppFT, USPTO's retired search: one document. Tags are left open, so all is found by label. -->
+<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+    xmlns:p="urn:patentsys"
+    xmlns:re="http://exslt.org/regular-expressions"
+    xmlns:func="http://exslt.org/functions" extension-element-prefixes="func"
+    exclude-result-prefixes="p re">
+  <xsl:import href="shared/uspto.xsl"/>
+
+  <xsl:key name="field" match="td" use="normalize-space(translate(preceding-sibling::*[1], '&#160;', ' '))"/>
+
+  <xsl:template match="/html[starts-with(normalize-space(head/title), 'United States Patent')]">
+    <xsl:variable name="number" select="key('field', 'United States Patent') | key('field', 'United States Patent Application')"/>
+    <!-- The sections after the front page are bare text between centred headings. -->
+    <xsl:variable name="text" select="substring-before(concat(p:lines(body), '* * * * *'), '* * * * *')"/>
+    <xsl:variable name="claims" select="substring-after($text, '§claims§')"/>
+    <page>
+      <patent>
+        <number><xsl:value-of select="concat(p:clean($number), p:clean(key('field', 'Kind Code')))"/></number>
+        <title><xsl:value-of select=".//font[@size = '+1'][normalize-space()]"/></title>
+        <abstract><xsl:value-of select="p:heading('Abstract')/following-sibling::p[1]"/></abstract>
+        <claims><xsl:value-of select="substring-before(concat($claims, '§description§'), '§description§')"/></claims>
+        <xsl:if test="$descriptions">
+          <description><xsl:value-of select="substring-after($text, '§description§')"/></description>
+        </xsl:if>
+
+        <published>
+          <xsl:value-of select="($number[1]/../following-sibling::tr/td[2] | key('field', 'Issue Date:'))
+                                [re:test(., '[0-9], +[0-9]{4}')]"/>
+        </published>
+        <filed><xsl:value-of select="key('field', 'Filed:')"/></filed>
+        <application><xsl:value-of select="p:us-application(key('field', 'Appl. No.:'))"/></application>
+        <xsl:apply-templates select="key('field', 'Family ID:')[1]" mode="family"/>
+
+        <xsl:for-each select="key('field', 'Filed:') | key('field', 'PCT Filed:')">
+          <priority><xsl:value-of select="."/></priority>
+        </xsl:for-each>
+        <priority-application><xsl:value-of select="key('field', 'PCT NO:') | key('field', 'PCT No.:')"/></priority-application>
+        <xsl:for-each select="p:rows('Related U.S. Patent Documents')">
+          <!-- A reissue's row has one cell more, in front. -->
+          <xsl:variable name="filed" select="td[re:test(., '[0-9],? +[0-9]{4}')][1]"/>
+          <priority-application><xsl:value-of select="$filed/preceding-sibling::td[1]"/></priority-application>
+          <priority><xsl:value-of select="$filed"/></priority>
+        </xsl:for-each>
+        <xsl:for-each select="p:rows('Foreign Application Priority Data') | p:rows('Foreign Application Data')">
+          <!-- PatFT has "Feb 27, 2004 [JP]" in one cell, AppFT in two. -->
+          <xsl:variable name="cells" select="td[p:clean(.)]"/>
+          <xsl:variable name="office" select="concat(substring-after($cells[1], '['), $cells[2][$cells[3]])"/>
+          <priority-application><xsl:value-of select="p:number($office, $cells[last()])"/></priority-application>
+          <priority><xsl:value-of select="substring-before(concat($cells[1], '['), '[')"/></priority>
+        </xsl:for-each>
+
+        <xsl:variable name="assignees" select="p:names(key('field', 'Assignee:'))"/>
+        <xsl:for-each select="$assignees"><assignee><xsl:value-of select="p:person(.)"/></assignee></xsl:for-each>
+        <!-- Only a person's name has a semicolon, and a person who applies is the inventor. -->
+        <xsl:for-each select="key('field', 'Applicant:')[not($assignees)]//tr/td[1]//text()[not(contains(., ';'))]">
+          <assignee><xsl:value-of select="."/></assignee>
+        </xsl:for-each>
+        <xsl:for-each select="key('field', 'Inventors:')/b[contains(., ';')]">
+          <inventor><xsl:value-of select="p:person(re:replace(., '^[,\s]+', '', ''))"/></inventor>
+        </xsl:for-each>
+
+        <xsl:for-each select="p:codes(key('field', 'Current CPC Class:'))"><cpc><xsl:value-of select="."/></cpc></xsl:for-each>
+        <xsl:for-each select="p:codes(key('field', 'Current International Class:') | key('field', 'International Class:'))">
+          <ipc><xsl:value-of select="."/></ipc>
+        </xsl:for-each>
+
+        <xsl:for-each select="p:rows('U.S. Patent Documents')"><cited><xsl:value-of select="td[1]"/></cited></xsl:for-each>
+        <xsl:for-each select="p:rows('Foreign Patent Documents')">
+          <cited><xsl:value-of select="p:number(td[last()], td[2])"/></cited>
+        </xsl:for-each>
+      </patent>
+    </page>
+  </xsl:template>
+
+  <xsl:template mode="lines" match="center[.//i and normalize-space() = 'Claims']">§claims§</xsl:template>
+  <xsl:template mode="lines" match="center[.//i and normalize-space() = 'Description']">§description§</xsl:template>
+
+  <func:function name="p:heading">
+    <xsl:param name="words"/>
+    <func:result select="//center[normalize-space() = $words][1]"/>
+  </func:function>
+
+  <func:function name="p:rows">
+    <xsl:param name="heading"/>
+    <func:result select="p:heading($heading)/following::table[1]//tr[not(th)][td[2]]"/>
+  </func:function>
+
+  <!-- Bold too are a country, which is inside brackets, and AppFT's town and state, each after a single <br>. -->
+  <func:function name="p:names">
+    <xsl:param name="cell"/>
+    <func:result select="$cell/b[not(preceding-sibling::b) or preceding-sibling::*[1][self::br]
+        and (contains(following-sibling::text()[1], '(') or preceding-sibling::*[2][self::br])]"/>
+  </func:function>
+
+  <func:function name="p:codes">
+    <xsl:param name="cell"/>
+    <func:result select="re:match(p:clean($cell), '[A-HY][0-9]{2}[A-Z] ?[0-9]+/[0-9]+', 'g')"/>
+  </func:function>
+</xsl:stylesheet>

@@ -1,0 +1,40 @@
+<!-- What USPTO's pages and replies have in common. -->
+<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+    xmlns:p="urn:patentsys"
+    xmlns:re="http://exslt.org/regular-expressions"
+    xmlns:func="http://exslt.org/functions" extension-element-prefixes="func"
+    exclude-result-prefixes="p re">
+  <xsl:import href="common.xsl"/>
+
+  <!-- Ids of up to nine digits are the EPO's. Longer ones are USPTO's own, and provisional. -->
+  <xsl:template mode="family" match="*">
+    <xsl:variable name="id" select="p:clean(.)"/>
+    <xsl:choose>
+      <xsl:when test="string-length($id) > 9"><family>uspto:<xsl:value-of select="$id"/></family></xsl:when>
+      <xsl:when test="$id > 0"><family>docdb:<xsl:value-of select="$id"/></family></xsl:when>
+    </xsl:choose>
+  </xsl:template>
+
+  <!-- Design applications are series 29, which older records write as D. -->
+  <func:function name="p:us-application">
+    <xsl:param name="number"/>
+    <xsl:variable name="written" select="p:clean($number)"/>
+    <xsl:choose>
+      <xsl:when test="starts-with($written, 'D/')"><func:result select="concat('29', substring($written, 2))"/></xsl:when>
+      <xsl:otherwise><func:result select="$written"/></xsl:otherwise>
+    </xsl:choose>
+  </func:function>
+
+  <!-- Parents and provisionals, from lines such as "parent US continuation 17749222 20220520 child US 18342782". -->
+  <xsl:template name="related-filings">
+    <xsl:param name="text"/>
+    <xsl:variable name="filing" select="'(?:PCT/[A-Z0-9/]+|\b[0-9][0-9/,]{4,9})(?: 00| [A-Z][0-9]?)? [12][0-9]{7}\b'"/>
+    <!-- The number and date of a parent's grant look the same, and are no filing. -->
+    <xsl:variable name="filings" select="re:replace(normalize-space($text),
+        '(parent-grant-document|GRANTED|(?&lt;=[0-9]{8})) US (Re. )?[A-Z]*[0-9]+( [A-Z][0-9]?\b)?( [0-9]{8})?', 'g', '')"/>
+    <xsl:for-each select="re:match($filings, $filing, 'g')">
+      <priority-application><xsl:value-of select="substring-before(., ' ')"/></priority-application>
+      <priority><xsl:value-of select="substring(., string-length() - 7)"/></priority>
+    </xsl:for-each>
+  </xsl:template>
+</xsl:stylesheet>
