@@ -4,33 +4,54 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from importlib.resources import files
 
-VERSION = 1  # raise it when `terms` changes, and every index rebuilds itself
+VERSION = 2  # raise it when `terms` changes, and every index rebuilds itself
 
 # These scripts put no spaces between words, so each character is a word and a run of them is a phrase.
-_UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])+")
+_UNSPACED = "\u3041-\u3096\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[cC]\+\+|[cCfF]#|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _ASCII = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
 
 
 def split_words(text: str) -> list[str]:
-    """The words of a text, in lower case and without accents."""
-    if text.isascii():
+    """The words of a text, in lower case and without accents. C++, C# and F# keep their signs."""
+    if text.isascii() and "++" not in text and "#" not in text:
         return text.encode().translate(_ASCII).decode().split()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("™", " ")).casefold())
     return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_LETTERS))
 
 
+def _exceptions() -> dict[str, str]:
+    lines = (files("patentsys.knowledge") / "plurals.txt").read_text(encoding="utf-8").splitlines()
+    entries = [entry.partition(":") for line in lines if not line.startswith("#") for entry in line.split()]
+    return {plural: one or plural.lstrip("-") for plural, _, one in entries}
+
+
+_EXCEPTIONS = _exceptions()
+_WHOLE = {plural.lstrip("-"): one for plural, one in _EXCEPTIONS.items()}
+_ENDINGS = {
+    **{"s": "", "ss": "ss", "us": "us", "is": "is", "ies": "y", "yses": "ysis", "theses": "thesis"},
+    **{"sses": "ss", "xes": "x", "ches": "ch", "shes": "sh", "uses": "us"},
+    **{"auses": "ause", "euses": "euse", "ouses": "ouse"},
+    **{plural[1:]: one for plural, one in _EXCEPTIONS.items() if plural.startswith("-")},
+}
+_LENGTHS = sorted({len(ending) for ending in _ENDINGS}, reverse=True)
+
+
 @lru_cache(maxsize=1 << 18)
 def singular(word: str) -> str:
     """The form that a word shares with its plural."""
-    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
+    if word in _WHOLE:
+        return _WHOLE[word]
+    if len(word) < 4 or word[-1] != "s" or word[-2].isdigit():  # H2S is not H2
         return word
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
+    ending = next(word[-length:] for length in _LENGTHS if word[-length:] in _ENDINGS)
+    if ending == "ies" and len(word) == 4:
+        return word[:-1]
+    return word.removesuffix(ending) + _ENDINGS[ending]
 
 
 def terms(text: str) -> list[str]:
@@ -40,7 +61,10 @@ def terms(text: str) -> list[str]:
 
 def prefix_terms(prefix: str) -> set[str]:
     """Terms that do not begin with `prefix` although their plural does: `batteri*` has to find "battery"."""
-    return {term for end in ("", "s", "es") if not (term := singular(prefix + end)).startswith(prefix)}
+    plurals = {prefix, prefix + "s", prefix + "es", *(plural for plural in _WHOLE if plural.startswith(prefix))}
+    # The prefix may stop inside an ending that a longer word shares: `bookshelv*`.
+    plurals |= {prefix + end[cut:] for end in _ENDINGS for cut in range(3, len(end)) if prefix.endswith(end[:cut])}
+    return {term for plural in plurals if not (term := singular(plural)).startswith(prefix)}
 
 
 def located_terms(text: str) -> Iterator[tuple[str, int, int]]:
