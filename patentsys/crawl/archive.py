@@ -36,6 +36,7 @@ class ArchivedPage:
     fetched: datetime
     encoding: str | None
     body: bytes
+    number: str | None  # of the document that was asked for, since its page may not state it
 
 
 def moment() -> datetime:
@@ -54,8 +55,8 @@ class Archive:
         self._file: io.BufferedWriter | None = None
         self._lock = threading.Lock()
 
-    def add(self, reply: Reply, layout: str | Path) -> None:
-        member = gzip.compress(self._record(reply, layout), compresslevel=3)
+    def add(self, reply: Reply, layout: str | Path, number: str | None) -> None:
+        member = gzip.compress(self._record(reply, layout, number), compresslevel=3)
         with self._lock:
             file, self._file = self._file or self._new_file(reply.fetched), None
             try:
@@ -78,7 +79,7 @@ class Archive:
         folder.mkdir(parents=True, exist_ok=True)
         return (folder / f"{now:%Y%m%dT%H%M%S}-{self._source}-{uuid.uuid4().hex[:8]}.warc.gz").open("xb")
 
-    def _record(self, reply: Reply, layout: str | Path) -> bytes:
+    def _record(self, reply: Reply, layout: str | Path, number: str | None) -> bytes:
         if isinstance(layout, Path):  # relative where it can be, so that a home folder can be moved
             path = layout.relative_to(self._home) if layout.is_relative_to(self._home) else layout
             layout = _OWN_FILE + quote(path.as_posix())
@@ -96,6 +97,7 @@ class Archive:
                 "WARC-Date": f"{reply.fetched:%Y-%m-%dT%H:%M:%S.%fZ}",
                 "Patentsys-Source": self._source,
                 "Patentsys-Layout": layout,
+                **({"Patentsys-Number": number} if number else {}),
             },
         )
         writer.write_record(record)
@@ -147,6 +149,7 @@ def _page(home: Path, member: bytes) -> ArchivedPage | None:
             fetched=datetime.fromisoformat(record.rec_headers["WARC-Date"]),
             encoding=charset(record.http_headers.get_header("Content-Type", "")),
             body=record.raw_stream.read(),
+            number=record.rec_headers["Patentsys-Number"],
         )
     except (ArchiveLoadFailed, StatusAndHeadersParserException, StopIteration, AttributeError, ValueError):
         return None  # not a record of ours

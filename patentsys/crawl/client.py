@@ -96,6 +96,7 @@ class Client:
         data: Any = None,
         json: Any = None,
         layout: str | Path | None = None,
+        number: str | None = None,
         lane: str = "",
         judge: Judge | None = None,
     ) -> Reply:
@@ -103,10 +104,17 @@ class Client:
         request = self._request(method, url, params, headers, data, json)
         with self._explained(request.url):
             reply = retries.persist(lambda: self._follow(request, judge or self._rules.judge, lane), self._halt)
-        if layout and reply.status < 300:
-            reply = replace(reply, body=self.secrets.hide_in_page(reply.body))
-            self._archive.add(replace(reply, url=self.secrets.hide(reply.url)), layout)
+        return self.keep(reply, layout, number) if layout and reply.status < 300 else reply
+
+    def keep(self, reply: Reply, layout: str | Path, number: str | None = None) -> Reply:
+        """Archive a reply, and give it as it was archived: with any secret that it echoes hidden."""
+        reply = replace(reply, body=self.secrets.hide_in_page(reply.body))
+        self._archive.add(replace(reply, url=self.secrets.hide(reply.url)), layout, number)
         return reply
+
+    def stop(self, refusal: SourceError) -> None:
+        """Make no more requests, for a refusal that showed only when the page was read."""
+        self._halt.set(refusal)
 
     def download(self, url: str, target: Path, *, headers: Mapping[str, str] | None = None, lane: str = "") -> None:
         """Stream a file to `target`, carrying on from any earlier attempt. It may be redirected to any host."""

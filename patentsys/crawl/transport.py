@@ -61,7 +61,7 @@ class Transport:
         """Find out within seconds whether the host is there at all. A timeout alone would apply to each address."""
         local = self._direct or _is_loopback(origin)
         self._proxies[origin] = {} if local else get_environ_proxies(origin)
-        if local or select_proxy(origin, self._proxies[origin]):
+        if select_proxy(origin, self._proxies[origin]):
             return
         parts = urlsplit(origin)
         address = parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
