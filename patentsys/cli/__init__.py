@@ -5,7 +5,6 @@ from importlib import import_module
 
 import click
 
-
 # The overview stands here so that `--help` need load no command.
 _COMMANDS = {
     "query": ("searching", "Search the offices and the library, and rank what is found."),

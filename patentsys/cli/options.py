@@ -52,7 +52,7 @@ def with_library(body: Body) -> Callable[..., None]:
             raise SystemExit(status)
 
     for option in (_FORMAT, *_SHARED):
-        run = option(run)  # type: ignore[assignment]
+        run = option(run)
     return run
 
 

@@ -44,7 +44,7 @@ def families(members: Sequence[Member]) -> list[str | None]:
     for start in range(len(members)):
         if start in named:
             continue
-        group, waiting, seen = {start}, [start], set()
+        group, waiting, seen = {start}, [start], set[object]()
         while waiting:
             for link in set(members[waiting.pop()].links) - seen:
                 seen.add(link)

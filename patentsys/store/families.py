@@ -34,7 +34,8 @@ def rejoin(db: Connection, changed: dict[int, list[str]]) -> None:
     if moves := {id: new for (id, old, *_), new in zip(rows, joined, strict=True) if new != old}:
         db.execute(
             """UPDATE patents SET family = moves.family
-               FROM (SELECT unnest(?::INTEGER[]) id, unnest(?::VARCHAR[]) AS family) moves WHERE patents.id = moves.id""",
+               FROM (SELECT unnest(?::INTEGER[]) id, unnest(?::VARCHAR[]) AS family) moves
+               WHERE patents.id = moves.id""",
             [list(moves), list(moves.values())],
         )
 

@@ -1,0 +1,67 @@
+import shutil
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+from patentsys.errors import PatentsysError
+from patentsys.records import make_patent
+from patentsys.store import database
+from patentsys.store.database import Store
+
+
+def count(store):
+    with store.read() as db:
+        return db.execute("SELECT count(*) FROM patents").fetchone()[0]
+
+
+def test_a_failed_write_stores_nothing(workspace, put):
+    put(make_patent("US1"))
+    with pytest.raises(ZeroDivisionError), workspace.store.write() as db:
+        db.execute("DELETE FROM patents")
+        raise ZeroDivisionError
+    assert count(workspace.store) == 1
+
+
+def test_a_library_from_a_newer_version_is_left_alone(workspace, home):
+    with workspace.store.write() as db:
+        db.execute("UPDATE library SET format = 999")
+    before = workspace.store.path.read_bytes()
+    with pytest.raises(PatentsysError, match=r"format 999.*Upgrade patentsys"):
+        count(Store(home))
+    assert workspace.store.path.read_bytes() == before
+
+
+def test_a_migration_runs_once_and_whole_or_not_at_all(home, put, tmp_path, monkeypatch):
+    put(make_patent("US1"))
+    scripts = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
+    monkeypatch.setattr(database, "MIGRATIONS", scripts)
+    (scripts / "900-broken.sql").write_text("DELETE FROM patents; SELECT error('stop');")
+    with pytest.raises(duckdb.Error, match="stop"):
+        count(Store(home))
+    (scripts / "900-broken.sql").write_text("INSERT INTO patents FROM patents;")
+    assert [count(Store(home)), count(Store(home))] == [2, 2]
+
+
+def test_a_notebook_that_holds_the_file_is_named(workspace, put, monkeypatch):
+    put(make_patent("US1"))
+    monkeypatch.setattr(Store, "patience", 0.2)
+    holding = "import duckdb, sys; db = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
+    command = [sys.executable, "-c", holding, workspace.store.path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as notebook:
+        notebook.stdout.readline()
+        with pytest.raises(PatentsysError, match=rf"\(PID {notebook.pid}\) has .* open"):
+            count(workspace.store)
+    with duckdb.connect(workspace.store.path), pytest.raises(PatentsysError, match=r"This program has .* open"):
+        count(workspace.store)
+    assert count(workspace.store) == 1
+
+
+@pytest.mark.parametrize("content", [b"", b"not a database" * 1000])
+def test_a_damaged_database_is_reported_and_not_replaced(home, content):
+    home.mkdir()
+    (home / "patents.duckdb").write_bytes(content)
+    with pytest.raises(PatentsysError, match="Cannot open the library"):
+        count(Store(home))
+    assert (home / "patents.duckdb").read_bytes() == content
