@@ -103,6 +103,7 @@ class Store:
                 time.sleep(0.1)
         try:
             with closing(db):
+                db.execute("SET enable_progress_bar = false")  # in a notebook it would print
                 yield db
         except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
             raise PatentsysError(f"Cannot use the library in {self.home}: {error}") from error
