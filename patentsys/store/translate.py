@@ -1,6 +1,6 @@
 """The fields of the index, and a query tree as a query over them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from itertools import product
 from typing import get_args
@@ -35,7 +35,7 @@ def translate(node: Node) -> Query:
     match node:
         case Phrase(words, fields):
             placed = list(enumerate(words))
-            return _any([Query.boost_query(_placed(field, placed), _WEIGHTS.get(field, 1.0)) for field in fields])
+            return any_of([Query.boost_query(_placed(field, placed), _WEIGHTS.get(field, 1.0)) for field in fields])
         case Concept(phrases):
             return Query.disjunction_max_query([translate(phrase) for phrase in phrases])
         case Near(left, right, distance):
@@ -47,7 +47,7 @@ def translate(node: Node) -> Query:
             first, last = (start or date.min).toordinal(), (end or date.max).toordinal()
             return Query.const_score_query(Query.range_query(SCHEMA, field, FieldType.Integer, first, last), 0.0)
         case Or(parts):
-            return _any([translate(part) for part in parts])
+            return any_of([translate(part) for part in parts])
         case Not():
             return translate(And((node,)))
         case And(parts):
@@ -57,8 +57,21 @@ def translate(node: Node) -> Query:
             return Query.boolean_query([(Occur.Must, query) for query in wanted] + barred)
 
 
-def _any(queries: Sequence[Query]) -> Query:
-    return Query.boolean_query([(Occur.Should, query) for query in queries])
+def any_of(queries: Sequence[Query]) -> Query:
+    return queries[0] if len(queries) == 1 else Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def among(ids: Collection[int]) -> Query:
+    """These documents, with no score."""
+    return Query.const_score_query(Query.term_set_query(SCHEMA, "id", list(ids)), 0.0)
+
+
+def restricted(query: Query, *filters: Query | None, barred: Collection[int] = ()) -> Query:
+    """The same scores, for the documents that pass every filter and are not barred."""
+    clauses = [(Occur.Must, Query.const_score_query(passing, 0.0)) for passing in filters if passing is not None]
+    if barred:
+        clauses.append((Occur.MustNot, among(barred)))
+    return Query.boolean_query([(Occur.Must, query), *clauses]) if clauses else query
 
 
 def _near(one: Phrase, other: Phrase, distance: int) -> list[Query]:

@@ -1,0 +1,92 @@
+"""Ranked documents, read from the library alone, each with the reason that it is there."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
+
+from patentsys.errors import UsageError
+from patentsys.query.tree import Query, TextField
+from patentsys.records import Patent
+from patentsys.search import highlight, matching
+from patentsys.search.ranking import Ranked, Stage, rank
+from patentsys.store.patents import load
+from patentsys.workspace import Workspace
+
+
+@dataclass(slots=True)
+class Result(Patent):
+    score: float = 0.0  # from 0 to 1; it compares the results of one search only
+    match: bool = True  # False for a related document
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Results:
+    matches: int
+    total: int  # matches and related documents: as far as paging goes
+    results: list[Result]
+
+
+def search(
+    workspace: Workspace,
+    query: Query,
+    *,
+    limit: int = 20,
+    offset: int = 0,
+    within: Collection[int] | None = None,
+    matches_only: bool = False,
+    stage: Stage = "meaning",
+) -> Results:
+    """One page of the ranking. `within` keeps only the documents with those ids."""
+    check_counts(limit=limit, offset=offset)
+    ranking = rank(workspace, query, offset + limit, matches_only=matches_only, within=within, stage=stage)
+    known = matching.standing(workspace, query)
+    results = read_results(workspace, ranking.ranked[offset:])
+    for id, result in results.items():
+        if result.match:
+            result.why = _why(id, result, query, known)
+    return Results(ranking.matches, ranking.total, list(results.values()))
+
+
+def read_results(workspace: Workspace, ranked: Sequence[Ranked]) -> dict[int, Result]:
+    if not ranked:
+        return {}
+    with workspace.store.read() as db:
+        patents = load(db, [entry.id for entry in ranked])
+    names = [field.name for field in fields(Patent)]
+    return {
+        id: Result(**{name: getattr(patents[id], name) for name in names}, score=round(score, 4), match=match, why=why)
+        for id, score, match, why in ranked
+        if id in patents
+    }
+
+
+def check_counts(**counts: int | None) -> None:
+    for name, count in counts.items():
+        if count is not None and (not isinstance(count, int) or count < 0):
+            raise UsageError(f"{name} must be a whole number, 0 or more, not {count!r}.")
+
+
+def _why(id: int, patent: Patent, query: Query, known: matching.Standing) -> str:
+    texts: dict[TextField, Sequence[str | None]] = {
+        "title": [patent.title],
+        "abstract": [patent.abstract],
+        "claims": patent.claims,
+        "description": [patent.description],
+        "assignee": patent.assignees,
+        "inventor": patent.inventors,
+    }
+    reasons = ["marked relevant"] if id in known.judged else ["screened as relevant"] if id in known.predicted else []
+    seen: set[object] = set()
+    for field, values in texts.items():
+        said = {
+            phrase.words: value[start:end].lower()
+            for value in values
+            if value
+            for phrase, (start, end) in highlight.occurrences(value, query.tree, field)
+            if phrase.words not in seen
+        }
+        if said:
+            seen.update(said)
+            reasons.append(f"{field}: {', '.join(dict.fromkeys(said.values()))}")
+    reasons = reasons or [f"returned by {source}" for source, _, ids in known.returned if id in ids]
+    return "; ".join(reasons) or "passes the query's filters"
