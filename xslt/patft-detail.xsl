@@ -19,13 +19,16 @@
         <title><xsl:value-of select=".//font[@size = '+1'][normalize-space()]"/></title>
         <abstract><xsl:value-of select="p:heading('Abstract')/following-sibling::p[1]"/></abstract>
         <claims><xsl:value-of select="substring-before(concat($claims, '§description§'), '§description§')"/></claims>
+        <!-- A design has one claim, on the front page. -->
+        <claim><xsl:value-of select="substring-after(p:heading('Claims')[not(.//i)]/following::text()[normalize-space()], 'CLAIM')"/></claim>
         <xsl:if test="$descriptions">
           <description><xsl:value-of select="substring-after($text, '§description§')"/></description>
         </xsl:if>
 
         <published>
-          <xsl:value-of select="($number[1]/../following-sibling::tr/td[2] | key('field', 'Issue Date:'))
-                                [re:test(., '[0-9], +[0-9]{4}')]"/>
+          <!-- A star before the date marks a shortened term. -->
+          <xsl:value-of select="translate(($number[1]/../following-sibling::tr/td[2] | key('field', 'Issue Date:'))
+                                [re:test(., '[0-9],\s+[0-9]{4}')], '*', '')"/>
         </published>
         <filed><xsl:value-of select="key('field', 'Filed:')"/></filed>
         <application><xsl:value-of select="p:us-application(key('field', 'Appl. No.:'))"/></application>
@@ -38,7 +41,10 @@
         <xsl:for-each select="p:rows('Related U.S. Patent Documents')">
           <!-- A reissue's row has one cell more, in front. -->
           <xsl:variable name="filed" select="td[re:test(., '[0-9],? +[0-9]{4}')][1]"/>
-          <priority-application><xsl:value-of select="$filed/preceding-sibling::td[1]"/></priority-application>
+          <priority-application>
+            <xsl:value-of select="p:us-parent($filed/preceding-sibling::td[1], re:match(string($filed), '[0-9]{4}'),
+                                  starts-with(p:clean($number), 'D'))"/>
+          </priority-application>
           <priority><xsl:value-of select="$filed"/></priority>
         </xsl:for-each>
         <xsl:for-each select="p:rows('Foreign Application Priority Data') | p:rows('Foreign Application Data')">

@@ -12,15 +12,15 @@
   <xsl:template match="/json[error]" priority="1"><xsl:apply-templates select="." mode="error"/></xsl:template>
 
   <xsl:template mode="full-text" match="json">
-    <abstract><xsl:value-of select="p:html-text(string(abstractHtml))"/></abstract>
-    <claims><xsl:value-of select="p:html-text(string(claimsHtml))"/></claims>
+    <abstract><xsl:value-of select="p:unescaped(p:html-text(string(abstractHtml)))"/></abstract>
+    <claims><xsl:value-of select="p:unescaped(p:html-text(string(claimsHtml)))"/></claims>
     <xsl:if test="$descriptions">
       <description><xsl:value-of select="p:html-text(concat(backgroundTextHtml, '&#10;', briefHtml))"/></description>
       <description><xsl:value-of select="p:html-text(string(descriptionHtml))"/></description>
     </xsl:if>
 
     <xsl:for-each select="curIntlPatentClassificationPrimary | curIntlPatentClassificationSecondary
-                          | issuedIpcClassificationFull">
+                          | issuedIpcClassificationFull[not(contains(../guid, '-D'))]">
       <ipc><xsl:value-of select="substring-before(concat(p:html-text(string()), ' '), ' ')"/></ipc>
     </xsl:for-each>
 
@@ -41,8 +41,12 @@
     </xsl:variable>
     <xsl:copy-of select="$related"/>
     <!-- Before 2005 the relations are told in prose, and only this list has the numbers. -->
-    <xsl:for-each select="relatedApplNumber[not(string($related))] | pctFilingNumber">
-      <priority-application><xsl:value-of select="."/></priority-application>
+    <xsl:for-each select="relatedApplNumber[not(string($related))]">
+      <xsl:variable name="at" select="position()"/>
+      <priority-application>
+        <xsl:value-of select="p:us-parent(., substring(../relatedApplFilingDate[$at], 1, 4), contains(../guid, '-D'))"/>
+      </priority-application>
     </xsl:for-each>
+    <priority-application><xsl:value-of select="pctFilingNumber"/></priority-application>
   </xsl:template>
 </xsl:stylesheet>

@@ -15,8 +15,8 @@
       <patent>
         <number><xsl:value-of select="substring-before(head/title, ' - ')"/></number>
         <title><xsl:value-of select=".//h2"/></title>
-        <abstract><xsl:value-of select="p:lines($headings[. = 'Abstract']/following-sibling::*)"/></abstract>
-        <claims><xsl:apply-templates select="$headings[. = 'Claims']/following-sibling::*" mode="lines"/></claims>
+        <abstract><xsl:value-of select="p:unescaped(p:lines($headings[. = 'Abstract']/following-sibling::*))"/></abstract>
+        <claims><xsl:value-of select="p:unescaped(p:lines($headings[. = 'Claims']/following-sibling::*))"/></claims>
         <xsl:if test="$descriptions">
           <description>
             <xsl:value-of select="p:lines($headings[. = 'Background/Summary' or . = 'Description']/following-sibling::*)"/>

@@ -23,7 +23,7 @@ class Link(NamedTuple):
 
 
 class Rejection(NamedTuple):
-    place: str  # within the page, such as "record 3"
+    place: str  # within the page, such as "record 3"; empty if it has only one
     reason: str
 
 
@@ -45,11 +45,12 @@ class Page:
 def read_common(page: etree._Element, number: str | None = None) -> Page:
     """`number` serves for a record that states none."""
     patents, rejected = [], []
-    for position, record in enumerate(page.iterchildren("patent"), 1):
+    records = page.findall("patent")
+    for position, record in enumerate(records, 1):
         try:
             patents.append(_patent(record, number))
         except BadRecord as error:
-            rejected.append(Rejection(f"record {position}", str(error)))
+            rejected.append(Rejection(f"record {position}" if len(records) > 1 else "", str(error)))
     total = re.sub(r"[\s,.']", "", page.findtext("total", ""))
     if total and not (total.isdecimal() and len(total) < 19):
         raise BadRecord(f"its hit count '{total[:40]}' is not a number")
@@ -76,6 +77,8 @@ def _patent(record: etree._Element, number: str | None) -> Patent:
     def first(name: str) -> str:
         return values[name][0] if values[name] else ""
 
+    if values["broken"]:
+        raise BadRecord(first("broken"))
     if not (number := first("number") or number):
         raise BadRecord("it has no publication number")
     return make_patent(

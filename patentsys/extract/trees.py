@@ -11,7 +11,7 @@ from lxml import etree
 
 from patentsys.errors import BadRecord
 
-MAX_BYTES = 256 * 2**20  # of one document; the longest patents, with their sequence listings, stay below it
+MAX_BYTES = 100_000_000  # of one document
 MAX_DEPTH = 256  # libxml2's own limit
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -19,6 +19,11 @@ _HTML = re.compile(r"\s*+(?:(?:<\?.*?>|<!--.*?-->)\s*+)*+<(?:!doctype\s+)?(?:htm
 _JSON = re.compile(r"\s*[{\[]")
 _XML = re.compile(r"\s*<\?xml")
 _STRAY_BRACKET = re.compile(r"<(?!/?[a-zA-Z][\w:-]*(?:\s+[\w:-]+=[^<>]*|\s*/?)>)")
+
+
+def check_size(document: bytes) -> None:
+    if len(document) > MAX_BYTES:
+        raise BadRecord(f"it is larger than {MAX_BYTES // 10**6} MB, the limit for one document")
 
 
 def decode(body: bytes, encoding: str | None = None) -> str:

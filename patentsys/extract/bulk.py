@@ -1,0 +1,75 @@
+"""The documents of USPTO's weekly XML and SGML files as trees, without their DTDs."""
+
+import re
+from collections.abc import Iterator
+from html.entities import html5
+
+from lxml import etree
+
+from patentsys.errors import BadRecord
+from patentsys.extract import trees
+
+# For each root element: its stylesheet, and the element that holds the description.
+ROOTS = {
+    b"us-patent-grant": ("bulk-xml", b"description"),
+    b"us-patent-application": ("bulk-xml", b"description"),
+    b"patent-application-publication": ("bulk-pap", b"subdoc-description"),
+    b"PATDOC": ("bulk-sgml", b"SDODE"),
+}
+_ROOT = re.compile(rb"<(%b)[\s>]" % b"|".join(ROOTS))
+_SEQUENCE_LISTING = re.compile(rb"<(?:sequence-cwu|ST26SequenceListing)[\s>]")  # follows its patent as a document
+_DECLARATIONS = re.compile(rb"(?:\s|\x1a|\xef\xbb\xbf|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
+_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.]{0,31});")
+_POSITION = re.compile(r",? line \d+(?:, column \d+)?")
+
+
+def holds_document(text: bytes) -> bool:
+    """Whether there is more here than the declarations and space that lie between documents."""
+    return not _DECLARATIONS.fullmatch(text)
+
+
+def documents(piece: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """The root's name and the element, for each document. The DOCTYPE is dropped, and with it all that it could load."""
+    position = 0
+    while start := _ROOT.search(piece, position):
+        closing = b"</%b>" % start[1]
+        end = piece.find(closing, start.end())
+        if end < 0:
+            raise BadRecord(f"it is cut short: there is no {closing.decode()}")
+        position = end + len(closing)
+        yield start[1], piece[start.start() : position]
+    if holds_document(piece[position:]) and not _SEQUENCE_LISTING.search(piece, position):
+        raise BadRecord("what follows it is no patent document" if position else "it holds no patent document")
+
+
+def parse_document(root: bytes, document: bytes, *, descriptions: bool) -> etree._Element:
+    if not descriptions:
+        document = _without(ROOTS[root][1], document)  # most of the bytes, and so of the time
+    text = _ENTITY.sub(_character, trees.decode(document))
+    if text.startswith('<PATDOC DTD="2.4"'):  # 2001 is true SGML, with tags left open as in HTML
+        tree = trees.parse_html(text)[0][0]
+        for element in tree.iter(etree.Element):
+            element.tag = str(element.tag).upper()
+        return etree.fromstring(etree.tostring(tree, with_tail=False))
+    try:
+        return trees.parse_xml(text)
+    except BadRecord as error:
+        raise BadRecord(_POSITION.sub("", str(error))) from None  # those are not the file's line numbers
+
+
+def _without(name: bytes, document: bytes) -> bytes:
+    start = re.search(rb"<%b[\s>]" % name, document)
+    end = document.rfind(b"</%b>" % name)
+    return document[: start.start()] + document[end + len(name) + 3 :] if start and start.start() < end else document
+
+
+def _character(entity: re.Match[str]) -> str:
+    """An entity that no standard names is kept as text, so that the reader sees that something stood there."""
+    characters = html5.get(entity[1] + ";") or _GREEK.get(entity[1]) or entity[0]
+    return "".join(f"&#{ord(character)};" for character in characters)
+
+
+# ISO 8879's Greek letters, from &agr; to &OHgr;, are the one set of the DTDs that HTML did not take over.
+_LETTERS = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
+_GREEK = {f"{name}gr": chr(code) for code, name in enumerate(_LETTERS.split(), ord("α"))}
+_GREEK |= {name[:-2].upper() + "gr": letter.upper() for name, letter in _GREEK.items()}
