@@ -1,1 +1,1 @@
-"""A fictional patent office on loopback, for use with no internet."""
+"""A fictional patent office on loopback, for trying everything with no internet."""

@@ -123,18 +123,19 @@ class FormSite(Source):
                 return only
             raise
         listed = {patent.number for patent in page.patents}
-        patents, rejected = list(page.patents), _reasons(page)
+        patents, rejected, fetched = list(page.patents), _reasons(page), reply.fetched
         for link in page.links if self._file.detail_layout else ():
             # A link that names no document, such as the redirect for a single hit, cannot wait in a queue.
             if not link.number and not listed:
                 detail = self._detail(_resolved(reply, link.href), None)
                 patents += detail.patents
                 rejected += detail.rejected
+                fetched = detail.fetched or fetched
         details = {link.number: self._lasting(reply, link.href) for link in self._followed(page) if link.number}
         if page.total and not (patents or details or rejected):
             raise SourceError("layout-changed", f"{self.name} reports {page.total:,} hits but none could be read.")
         following = self._lasting(reply, page.next) if page.next else None
-        return Batch(patents, reply.fetched, rejected, page.total, following, details)
+        return Batch(patents, fetched, rejected, page.total, following, details)
 
     def _followed(self, page: Page) -> list[Link]:
         return page.links if self._file.detail_layout and self._site.get("pages.follow", True) else []
