@@ -1,0 +1,145 @@
+"""Runs one function over many jobs: in this process, on all cores, or on a Dask cluster."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from typing import Self, TypeVar
+
+from patentsys.errors import PatentsysError, UsageError
+from patentsys.reporting import Reporter
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+class Workers:
+    """`with Workers(reporter, cluster) as workers: for result in workers.map(work, jobs): ...`
+
+    `work` is a module-level function, and jobs and results can be pickled. A job carries its data, since a
+    cluster's workers do not see this machine's files.
+    """
+
+    head_start = 1.0  # seconds of work done here before processes are worth their start-up
+    patience = 10.0  # seconds to wait for a cluster
+
+    def __init__(self, reporter: Reporter, cluster: str | None = None) -> None:
+        self._reporter, self._cluster = reporter, cluster
+        self._open = ExitStack()
+        self._executor: Executor | None = None
+        self._width = 0
+        self._helper: Executor | None = None
+        self._errand: Future[None] | None = None
+
+    def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        """The results in order. Only a few jobs are taken ahead, so memory stays bounded."""
+        waiting, spent = iter(jobs), 0.0
+        for job in waiting:
+            if self._executor or spent >= self.head_start:
+                yield from self._spread(work, chain([job], waiting))
+                return
+            started = time.process_time()
+            result = work(job)
+            spent += time.process_time() - started
+            yield result
+
+    def meanwhile(self, errand: Callable[[Job], None], job: Job) -> None:
+        """Start an errand in a process on this machine, unless the last still runs or the input is small."""
+        if self._executor and (not self._errand or self._errand.done()):
+            self.settle()
+            self._helper = self._helper or self._open.enter_context(_processes(1))
+            self._errand = self._helper.submit(errand, job)
+
+    def settle(self) -> None:
+        """Wait for the errand."""
+        if self._errand:
+            self._result(self._errand)
+
+    def _spread(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        if not self._executor:
+            from loky import cpu_count
+
+            self._width = cpu_count()
+            self._executor = self._open.enter_context(_processes(self._width))
+        running: deque[Future[Result]] = deque()
+        for job in jobs:
+            running.append(self._executor.submit(work, job))
+            if len(running) > 2 * self._width + 4:
+                yield self._result(running.popleft())
+        while running:
+            yield self._result(running.popleft())
+
+    def _result(self, future: Future[Result]) -> Result:
+        try:
+            return future.result()
+        except (PatentsysError, BrokenExecutor):
+            raise
+        except Exception as error:
+            if self._cluster:
+                raise PatentsysError(
+                    f"The cluster at {self._cluster} failed. Do its workers have this version of patentsys? {error!r}"
+                ) from error
+            raise
+
+    def __enter__(self) -> Self:
+        if self._cluster:
+            self._reporter.note(f"Sending the work to the cluster at {self._cluster}.")
+            self._executor, self._width = self._open.enter_context(_dask(self._cluster, self.patience))
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        self._open.close()
+        if isinstance(error, BrokenExecutor):
+            raise PatentsysError("A worker process died, perhaps for lack of memory. What was stored is kept.")
+
+
+@contextmanager
+def _processes(count: int) -> Iterator[Executor]:
+    # Unlike multiprocessing, loky neither forks threads nor runs the caller's script again.
+    from loky import ProcessPoolExecutor
+
+    executor = ProcessPoolExecutor(count, initializer=_follow, initargs=(os.getpid(),))
+    try:
+        yield executor
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+    import signal
+
+    import psutil
+
+    def watch() -> None:
+        while psutil.Process().ppid() == first and psutil.pid_exists(parent):
+            time.sleep(0.3)
+        os._exit(1)
+
+    first = psutil.Process().ppid()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _dask(address: str, patience: float) -> Iterator[tuple[Executor, int]]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UsageError("--cluster needs the cluster extra: pip install 'patentsys[cluster]'") from None
+    try:
+        client = Client(address, timeout=patience, set_as_default=False)
+    except ValueError as error:
+        raise UsageError(f"'{address}' is not a scheduler's address such as tcp://127.0.0.1:8786: {error}") from None
+    except OSError as error:
+        raise PatentsysError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=patience)
+        except TimeoutError:
+            raise PatentsysError(f"The Dask scheduler at {address} has no workers.") from None
+        yield client.get_executor(pure=False), sum(client.nthreads().values())
