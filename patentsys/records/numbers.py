@@ -7,11 +7,11 @@ from typing import NamedTuple
 from patentsys.errors import BadRecord
 
 APPLICATION_PREFIX = "application:"  # marks a record that has no publication number
+NORMAL_US = re.compile(r"US((?:D|RE)?[1-9]\d{0,7}|20\d{9})([A-Z]\d?)?", re.ASCII)  # needs no respelling
 
 _SEPARATORS = re.compile(r"[\s,./_\-\u2010-\u2015\u2212()]")
 _US = re.compile(r"(?:US)?(D|DES|RE|PP|H|T|X|RX|AI)?(\d{1,13})([A-Z]\d?)?", re.ASCII)
 _FOREIGN = re.compile(r"([A-Z]{2})([A-Z]{0,3}\d{1,15}(?:[A-Z]{1,6}\d{2,7}){0,2}[A-Z]??)([A-Z]\d?)?", re.ASCII)
-_PLAIN_US = re.compile(r"US([1-9]\d{0,7}|20\d{9})([A-Z]\d?)?", re.ASCII)
 _LENS_ID = re.compile(r"\d{3}(-\d{3}){3}-\d\d[\dX]", re.ASCII)
 _STAGES = {"A": "application", "B": "grant", "C": "grant", "U": "utility", "Y": "utility"}
 
@@ -47,7 +47,7 @@ class Number(NamedTuple):
 
 def parse_number(text: str) -> Number:
     """Read a publication number. One that names no office is taken to be a US number."""
-    if plain := _PLAIN_US.fullmatch(text):  # most of any bulk file's citations
+    if plain := NORMAL_US.fullmatch(text):
         return Number("US", plain[1], plain[2] or "")
     written = unicodedata.normalize("NFKC", text).strip().upper()
     if _LENS_ID.fullmatch(written):
@@ -88,7 +88,7 @@ def application_number(text: str, office: str = "") -> str | None:
     compact = _SEPARATORS.sub("", text.upper())
     if not any(character in "123456789" for character in compact):
         return None
-    if not re.match(r"[A-Z]{2}", compact):
+    if not re.match(r"(?!PI|MU)[A-Z]{2}", compact):  # PI and MU are Brazil's series, not offices
         compact = office + compact
     if found := re.fullmatch(r"US(?:19|20)\d\d(\d{8})[AP]?", compact):  # DOCDB puts the year before the series
         return "US" + found[1]

@@ -1,13 +1,16 @@
 """The record that every source and file is read into."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 
 from patentsys.errors import BadRecord
 from patentsys.records.codes import class_code
-from patentsys.records.numbers import application_number, parse_number
+from patentsys.records.numbers import NORMAL_US, application_number, parse_number
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufeff]")
 
 
 @dataclass(slots=True)
@@ -82,7 +85,11 @@ def make_patent(
 
 
 def _line(text: str | None) -> str:
-    return " ".join(text.split()) if text else ""
+    if not text:
+        return ""
+    if not text.isprintable():
+        text = _CONTROLS.sub(" ", text)
+    return " ".join(unicodedata.normalize("NFC", text).split())  # macOS keeps accents apart from their letters
 
 
 def _distinct(values: Iterable[str | None]) -> list[str]:
@@ -91,6 +98,7 @@ def _distinct(values: Iterable[str | None]) -> list[str]:
 
 def _citation(text: str) -> str:
     """Applicants cite numbers in forms that no office uses. Those are kept as written."""
-    with suppress(BadRecord):
-        return str(parse_number(text))
-    return _line(text)
+    try:
+        return text if NORMAL_US.fullmatch(text) else str(parse_number(text))
+    except BadRecord:
+        return _line(text)

@@ -42,12 +42,12 @@ def test_a_date_is_never_guessed(written):
 def test_cleaning_keeps_what_it_cannot_read():
     patent = make_patent(
         "7654321",
-        title=" A\n cell ",
+        title=" A\n\x00ce\u0301ll ",
         assignees=["Individual"],
         cpc=["H01L 31/04", "odd"],
         cited=["2002/0120760", "?1?"],
     )
-    assert (patent.number, patent.office, patent.title, patent.assignees) == ("US7654321", "US", "A cell", [])
+    assert (patent.number, patent.office, patent.title, patent.assignees) == ("US7654321", "US", "A céll", [])
     assert (patent.cpc, patent.raw_codes) == (["H01L31/04"], ["H01L 31/04", "odd"])
     assert patent.cited == ["US20020120760", "?1?"]
 
