@@ -28,6 +28,7 @@ from patentsys.reporting import Reporter
 from patentsys.settings import Settings
 
 Judge = Callable[[Reply], None]
+NOTABLE_SECONDS = 5  # the user is told the reason for a longer wait
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ class Client:
                 before = part.size
                 try:
                     ranged = replace(request, headers={**request.headers, **part.headers()})
-                    reply = self._follow(ranged, self._rules.judge, lane, roam=True, receive=part.receive)
+                    reply = self._follow(ranged, self._rules.judge, lane, receive=part.receive)
                 except Retry:
                     if part.size > before:  # an attempt that got further does not count as a failure
                         continue
@@ -164,16 +165,16 @@ class Client:
         return Request(method, url, headers or {}, data, json)
 
     def _follow(
-        self, request: Request, judge: Judge, lane: str, *, roam: bool = False, receive: Receiver | None = None
+        self, request: Request, judge: Judge, lane: str, *, robots: bool = True, receive: Receiver | None = None
     ) -> Reply:
         """One attempt, through its redirects. Every hop is held to the same rules."""
         for hop in range(self._rules.bounds.redirects + 1):
             at_home = self._scope.holds(request.url)
-            if not at_home and not (roam and hop and self._scope.may_visit(request.url)):
+            if not at_home and not (receive and hop and self._scope.may_visit(request.url)):
                 raise self._scope.refusal(request.url)
             request = replace(request, url=requote_uri(request.url))
             self._contact(request.url)
-            if self._rules.robots and not roam:
+            if robots and self._rules.robots:
                 self._robots_of(request.url).check(request.url)
             reply = self._exchange(request, lane if at_home else "", receive)
             if reply.status in (301, 302, 303, 307, 308) and "Location" in reply.headers:
@@ -188,8 +189,11 @@ class Client:
         self._halt.check()
         start = time.monotonic()
         bounds = replace(self._rules.bounds, seconds=math.inf) if receive else self._rules.bounds
-        status, headers, body = self._transport.send(request, bounds, receive)
-        pace.observe(status, 0 if receive else time.monotonic() - start)
+        status = 504
+        try:
+            status, headers, body = self._transport.send(request, bounds, receive)
+        finally:
+            pace.observe(status, 0 if receive else time.monotonic() - start)
         self.secrets.learn(headers)
         return Reply(request.url, status, headers, body, moment())
 
@@ -208,7 +212,7 @@ class Client:
             seconds = 1.0
         if seconds:
             self._pace(reply.url).hold(seconds)
-            if 5 < seconds <= LONGEST_WAIT:
+            if NOTABLE_SECONDS < seconds <= LONGEST_WAIT:
                 self._reporter.note(f"{reply.host} asks us to wait {seconds:.0f} s.")
         raise Retry(f"HTTP {reply.status}", throttled=reply.status == 429)
 
@@ -238,7 +242,13 @@ class Client:
                 self._named.add(host)
                 self._reporter.note(f"Contacting {host} ({self._rules.source}).")
             if origin not in self._reached:
-                self._transport.reach(origin)
+                self._halt.check()
+                try:
+                    self._transport.reach(origin)
+                except SourceError as error:
+                    if origin == origin_of(self.url):  # or each waiting thread would find it out again
+                        self._halt.set(error)
+                    raise
                 self._reached.add(origin)
 
     def _robots_of(self, url: str) -> Robots:
@@ -246,7 +256,7 @@ class Client:
             request = Request("GET", urljoin(origin, "/robots.txt"))
             try:
                 with self._explained(request.url):
-                    return retries.persist(lambda: self._follow(request, judge, "", roam=True), self._halt)
+                    return retries.persist(lambda: self._follow(request, judge, "", robots=False), self._halt)
             except PageFailed as error:
                 self._halt.set(SourceError("unreachable", f"{error} Without it, we have no permission to go on."))
                 self._halt.check()
@@ -255,14 +265,18 @@ class Client:
         def judge(reply: Reply) -> None:
             if reply.status not in (404, 410) and reply.status >= 300:  # a block may come even here
                 self._rules.judge(reply)
+                retries.refusals(reply)
             if reply.status >= 500 and not retries.is_passing(reply.status):
                 raise Retry(f"HTTP {reply.status}", attempts=1)
 
         if (origin := origin_of(url)) not in self._robots:
             with self._first_contact:
+                self._halt.check()
                 if origin not in self._robots:
                     robots = Robots(fetch, None if self._settings.demo else self._file("robots", origin))
                     self._pace(url).at_least(robots.gap)
+                    if robots.gap > NOTABLE_SECONDS:
+                        self._reporter.note(f"{host_of(url)} asks for {robots.gap:.0f} s between requests.")
                     self._robots[origin] = robots
         return self._robots[origin]
 
@@ -273,4 +287,4 @@ class Client:
         return self._paces[host]
 
     def _file(self, kind: str, name: str) -> Path:
-        return self._settings.home / "crawl" / kind / quote(name, safe="")
+        return self._settings.home / "cache" / kind / quote(name, safe="")

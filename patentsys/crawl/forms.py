@@ -7,10 +7,12 @@ from urllib.parse import urlencode, urljoin
 from lxml import etree
 from urllib3 import encode_multipart_formdata
 
+from patentsys.crawl.reply import charset, is_charset
 from patentsys.errors import BadRecord, SourceError
 from patentsys.extract import trees
 
 Values = Mapping[str, str | list[str]]  # an empty list clears a field, as for a checkbox
+_CONTENT_TYPE = "string(//meta[@http-equiv]/@content[contains(., 'charset')])"
 
 
 @dataclass(frozen=True)
@@ -52,13 +54,15 @@ def find_form(body: bytes, url: str, encoding: str | None, box: str, name: str |
         named = name in (None, form.get("name"), form.get("id"))
         if named and any(c.get("name") == box and _kind(c) != "hidden" for c in controls):
             base = urljoin(url, page.xpath("string(//base/@href)"))
+            stated = page.xpath("string(//meta/@charset)") or charset(page.xpath(_CONTENT_TYPE))
+            charsets = [*form.get("accept-charset", "").split(), encoding, stated, "utf-8"]
             action = form.get("action", "").strip()
             return Form(
                 method="POST" if form.get("method", "").strip().upper() == "POST" else "GET",
                 action=(urljoin(base, action) if action else url).partition("#")[0],
                 fields=tuple(_fields(controls)),
                 multipart=form.get("enctype", "").lower() == "multipart/form-data",
-                encoding=form.get("accept-charset", "").replace(",", " ").partition(" ")[0] or encoding or "utf-8",
+                encoding=next(name for name in charsets if name and is_charset(name)),
             )
     return None
 

@@ -36,7 +36,7 @@ class Pace:
     def __init__(self, host: str, rate: float, file: Path | None, halt: Halt) -> None:
         self._host, self._halt = host, halt
         self._gap = 1 / rate
-        self._file = file if math.isfinite(rate) else None
+        self._file = file
         self._state = _State()
         self._lock = threading.Lock()
         self._queues: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
@@ -98,7 +98,7 @@ class Pace:
     @contextmanager
     def _shared(self) -> Iterator[_State]:
         with self._lock:
-            if not self._file:
+            if not self._file or not self._gap:  # with pacing off there is nothing to share
                 yield self._state
                 return
             with self._file_lock.acquire(poll_interval=0.001):

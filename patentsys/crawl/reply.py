@@ -62,4 +62,11 @@ def origin_of(url: str) -> str:
 def charset(content_type: str) -> str | None:
     message = Message()
     message["Content-Type"] = content_type
-    return message.get_content_charset()
+    return name if is_charset(name := message.get_content_charset("")) else None
+
+
+def is_charset(name: str) -> bool:
+    try:
+        return bool("a".encode(name))
+    except (LookupError, ValueError):
+        return False

@@ -29,10 +29,10 @@ def retry_after(reply: Reply) -> float | None:
     """The seconds that the standard header asks for, as a number or as a date."""
     value = reply.headers.get("Retry-After", "")
     try:
-        return float(value) if math.isfinite(float(value)) else None
-    except ValueError:
-        moment = parsedate_tz(value)
-        return mktime_tz(moment) - time.time() if moment else None
+        seconds = mktime_tz(moment) - time.time() if (moment := parsedate_tz(value)) else float(value)
+    except (ValueError, OverflowError):
+        return None
+    return seconds if math.isfinite(seconds) else None
 
 
 def is_passing(status: int) -> bool:

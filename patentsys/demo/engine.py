@@ -88,7 +88,7 @@ class Engine:
         for row, patent in enumerate(self._patents):
             for text in _TEXTS[field](patent):
                 written[text].append(row)
-        texts = defaultdict(list)
+        texts: dict[str, list[int]] = defaultdict(list)
         for text, rows in written.items():
             texts[f" {' '.join(terms(text))} "] += rows
         return texts

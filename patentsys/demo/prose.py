@@ -4,13 +4,13 @@ from random import Random
 from typing import Any, NamedTuple
 
 _TITLES = (
-    "{name} with {a}",
+    "{name} with {a}, for {use}",
     "{name} having {a} and {b}",
-    "{part} for {the_name}",
-    "{name} for {use}",
+    "{part} and {other} of {the_name}",
+    "{name} whose {part} {aim}",
     "{part} and {name} including the same",
     "Method of testing the {part} of {the_name}",
-    "{part} for {use}",
+    "{part} with {b}",
 )
 _OPENINGS = (
     "{the_name} includes {a}, {b} and {c}.",

@@ -7,6 +7,7 @@ from urllib.parse import urldefrag, urljoin
 from patentsys.crawl.client import Client, Rules
 from patentsys.crawl.forms import Form, find_form
 from patentsys.crawl.reply import PageFailed, Reply, origin_of
+from patentsys.crawl.retries import refusals
 from patentsys.errors import SourceError
 from patentsys.extract.pages import Link, Page, read_page
 from patentsys.query.tree import Code, Node
@@ -26,7 +27,9 @@ class FormSite(Source):
         site = self._site = self._file.values
         self._syntax = Syntax(site)
         self._descriptions = settings.descriptions
-        rules = Rules(path.stem, site["url"], site.get("rate", Source.rate), tuple(site.get("hosts", ())))
+        rules = Rules(
+            path.stem, site["url"], site.get("rate", Source.rate), tuple(site.get("hosts", ())), judge=self._judge
+        )
         self._client = Client(rules, settings, reporter)
         self._form: Form | None = None
         self._loading = threading.Lock()
@@ -97,6 +100,11 @@ class FormSite(Source):
                 raise SourceError("layout-changed", f"The search page of {self.name} {problem}.")
             return self._form
 
+    def _judge(self, reply: Reply) -> None:
+        refusals(reply)
+        if reply.status >= 400:  # a block may pose as a passing fault, and must not be retried
+            self._raise_if_blocked(reply)
+
     def _raise_if_blocked(self, reply: Reply) -> None:
         try:
             self._read(reply, self._file.list_layout)
@@ -166,6 +174,7 @@ class FormSite(Source):
             )
         except SourceError as error:
             if error.status == "blocked":
+                error.args = (f"{reply.host}: {error}",)
                 self._client.stop(error)
             elif reply.status in (400, 413, 414):
                 raise SourceError("bad-query", f"{self.name} refused the request (HTTP {reply.status}).") from None

@@ -88,7 +88,7 @@ def read_site_file(path: Path) -> SiteFile:
         document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise UsageError(f"{path} cannot be read as TOML in UTF-8: {error}") from None
-    values = {}
+    values: dict[str, Any] = {}
     for name, value in document.items():
         is_table = name in ("form", "pages", "syntax") and isinstance(value, dict)
         values |= {f"{name}.{key}": inner for key, inner in value.items()} if is_table else {name: value}
