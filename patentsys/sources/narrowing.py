@@ -81,6 +81,11 @@ def bracketed(node: Node, write: Callable[[Node], str], operators: tuple[str, st
     return f"({group(both, wanted)}{without}{group(either, unwanted)})" if unwanted else group(both, wanted)
 
 
+def name_orders(words: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """The offices index a person's family name first, and users write it last."""
+    return list(dict.fromkeys((words, (words[-1], *words[:-1]))))
+
+
 class _Fitter:
     def __init__(self, source: Source) -> None:
         self.source = source

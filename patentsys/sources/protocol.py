@@ -6,7 +6,7 @@ Whatever goes wrong is raised as a SourceError. Methods may be called from sever
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -35,6 +35,13 @@ class Batch:
     total: int | None = None  # the hits of the whole search, if the page states them
     next: str | None = None  # from a source that pages by links
     details: Mapping[str, str] = field(default_factory=dict)  # number -> link, for rows too bare to stand alone
+    withheld: int = 0  # hits that the source counts but does not give
+    also: Sequence[Batch] = ()  # the other pages, where one request took several
+
+    def pages(self) -> Iterator[Batch]:
+        yield self
+        for other in self.also:
+            yield from other.pages()
 
 
 class Source(ABC):
@@ -44,9 +51,13 @@ class Source(ABC):
     offices: frozenset[str] | None = None  # whose documents it holds; None for any
     page_size: int | None = None  # the largest `Search.size`; None for a source that pages by links
     cap: int | None = None  # how deep one search can be paged
+    pages_state_total = True  # so that a first page serves as a count
     count_limit: int | None = None  # a total this high means "at least"
     known_document: str | None = None  # a number that `status --check` asks for
     caveat: str | None = None  # how its reading of words falls short of ours, for the user
+    required_fields: tuple[str, ...] = ("title",)  # what every row of a list has
+    usual_fields: tuple[str, ...] = ()  # what most rows have, whatever the search
+    gives_text = True  # whether a document with neither abstract nor claims is a sign of trouble
 
     @abstractmethod
     def can_send(self, node: Node) -> bool:
@@ -63,9 +74,17 @@ class Source(ABC):
     def page(self, search: Search) -> Batch:
         """One page of results. No hits is an empty batch with a total of 0."""
 
+    def may_hold(self, number: Number) -> bool:
+        return bool(number.office) and (self.offices is None or number.office in self.offices)
+
     def count(self, tree: Node) -> int | None:
         """How many documents match, from a source that can say so without listing them."""
         return None
+
+    def total(self, tree: Node) -> int | None:
+        """The count, if need be from a first page. None from a site that states no total."""
+        total = self.count(tree)
+        return self.page(Search(tree)).total if total is None else total
 
     def document(self, number: Number, link: str | None = None) -> Batch:
         """A document's text, or an empty batch if the source lacks it. `link` is from `Batch.details`, if any."""
@@ -74,6 +93,10 @@ class Source(ABC):
     def citing(self, number: Number) -> Batch | None:
         """The documents that cite this one, from a source that can say."""
         return None
+
+    def seconds_each(self) -> float:
+        """The gap between requests for lists, for estimates."""
+        return 1 / self.rate
 
     def close(self) -> None:  # noqa: B027
         """Release connections and files."""

@@ -1,0 +1,157 @@
+"""One query at one source: whole, capped, or over one period of publication."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+
+from patentsys.harvest.journal import Journal
+from patentsys.harvest.ledger import Coverage, now
+from patentsys.harvest.listing import BY_DATE, BY_RELEVANCE, Listing, can_split
+from patentsys.harvest.periods import Part
+from patentsys.harvest.texts import fetch_texts
+from patentsys.harvest.workers import opened
+from patentsys.query.tree import Query
+from patentsys.sources.narrowing import describe, narrow
+from patentsys.sources.protocol import Source
+from patentsys.workspace import Workspace
+
+
+@contextmanager
+def collecting(workspace: Workspace, query: Query, source: str) -> Iterator["Collector"]:
+    """All calls share one session with the source. What they store is searchable afterwards."""
+    with opened(workspace, [source]) as (one,):
+        try:
+            yield Collector(workspace, query, one)
+        finally:
+            workspace.index.catch_up()
+
+
+class Collector:
+    """Making one, and each method, raises SourceError for a source that fails. What was stored until then stays."""
+
+    def __init__(self, workspace: Workspace, query: Query, source: Source) -> None:
+        self._workspace, self.source = workspace, source
+        narrowed = narrow(query.tree, source)
+        self._sent, self._residual = narrowed.sent, narrowed.residual
+        text = source.translate(self._sent) if self._sent else ""
+        self._journal = Journal(workspace.store, query, source.name, text, self._residual)
+
+    @property
+    def coverage(self) -> Coverage | None:
+        return self._journal.account
+
+    @property
+    def takes_periods(self) -> bool:
+        """Whether `count` and `fetch_period` can be given dates."""
+        return can_split(self.source)
+
+    def count(self, first: date | None = None, last: date | None = None) -> int | None:
+        """How many documents the source has from this period, in one request. None if it states no total.
+
+        With no dates, the ledger takes the answer as the new total. One of `source.count_limit` means "at least".
+        """
+        total = self.source.total(Part(first, last).of(self._sent)) if self._sent else 0
+        journal = self._journal
+        if not first and not last and total is not None and not self._is_saturated(total):
+            if total != journal.reported:
+                journal.exhausted, journal.asked = False, 0
+            journal.reported, journal.at_least, journal.checked = total, False, now()
+            journal.write()
+        return total
+
+    def held(self, first: date | None = None, last: date | None = None) -> int:
+        """How many of those that it has listed are held: the figure to compare with `count`. Makes no request."""
+        return self._journal.held(first, last)
+
+    def fetch_period(self, first: date | None, last: date | None, total: int | None = None) -> int:
+        """List all that was published in a period; `total` saves counting it again. Gives how many stay missing."""
+        if not self._sent:
+            return 0
+        listing = self._listing(f"{first or ''}..{last or ''}", math.inf)
+        if total is None and (listing.parts or not self.source.pages_state_total):
+            total = self.source.count(Part(first, last).of(self._sent))
+        if not listing.parts or total is None:
+            listing.parts = [Part(first, last, total)]
+        elif total != listing.reported:
+            listing.recount(total)
+        listing.run()
+        missing, listing.parts = sum(part.shortfall for part in listing.parts), []
+        self._fetch_details()
+        listing.save()
+        if self.coverage and self.coverage.complete and not self._journal.exhausted:
+            self._journal.exhausted = True
+            self._journal.write()
+        return missing
+
+    def harvest(self, fetch: int | None = None, *, refresh: bool = False) -> None:
+        """List this many records, or with None all. It carries on from where any earlier attempt stopped."""
+        journal = self._journal
+        if not self._sent:
+            journal.reported, journal.exhausted, journal.checked = 0, True, now()
+            journal.write()
+            return
+        self._say_how_it_is_sent()
+        if listing := self._prepared(math.inf if fetch is None else fetch, refresh):
+            listing.run()
+            if listing.reported is None and all(
+                part.ended or listing.listed == self.source.cap for part in listing.parts
+            ):
+                journal.reported, journal.at_least = listing.listed, listing.listed >= (self.source.cap or math.inf)
+        self._fetch_details()
+        journal.asked = max(journal.asked, fetch or 0)
+        journal.exhausted |= fetch is None or (not journal.at_least and (journal.reported or math.inf) <= fetch)
+        journal.exhausted |= journal.reported == 0
+        journal.write()
+
+    def _prepared(self, wanted: float, refresh: bool) -> Listing | None:
+        """What there is to list, or None if the source's total shows that nothing has changed."""
+        assert self._sent
+        source, journal, before = self.source, self._journal, self._journal.account
+        finished = bool(before and (before.exhausted or wanted <= before.asked))
+        if refresh and before and (before.exhausted or before.asked):
+            before = None
+        # A first page may serve as the count, but one that is stored already is not asked for again.
+        total = source.count(self._sent) if before or not wanted or not source.pages_state_total else None
+        same = before and total is not None and total == before.reported and not self._is_saturated(total)
+        if not before or not before.fresh or total is not None:
+            journal.checked = now()
+        if same and finished and before and not (before.exhausted and before.missing):
+            return None
+        everything = wanted == math.inf or (total is not None and total <= wanted and not self._is_saturated(total))
+        deep = wanted > (source.cap or math.inf) and can_split(source)
+        listing = self._listing(BY_DATE if everything or deep else BY_RELEVANCE, wanted)
+        if not before or not listing.parts or (total is None and finished):
+            listing.parts = [Part(reported=total)]
+        elif total is not None and total != listing.reported and (finished or not self._is_saturated(total)):
+            listing.recount(total)
+        if not (before and (same or (before.fresh and total is None))):
+            journal.exhausted, journal.asked = False, 0
+        if total is not None or not before or finished:
+            journal.reported, journal.at_least = total, total is not None and self._is_saturated(total)
+        if total is not None:
+            listing.save()
+        return listing
+
+    def _listing(self, scope: str, wanted: float) -> Listing:
+        assert self._sent
+        return Listing(self.source, self._sent, self._journal, scope, self._workspace.reporter, wanted)
+
+    def _is_saturated(self, total: int) -> bool:
+        return total >= (self.source.count_limit or math.inf)
+
+    def _fetch_details(self) -> None:
+        if self.coverage and self.coverage.waiting:
+            failure = fetch_texts(self._workspace, self.source, self._journal.waiting()).failure
+            if failure:
+                self._journal.write()
+                raise failure
+
+    def _say_how_it_is_sent(self) -> None:
+        if self.source.caveat:
+            self._workspace.reporter.note(self.source.caveat)
+        if self._residual:
+            self._workspace.reporter.note(
+                f"{self.source.name} cannot search by {describe(self._residual)}, so it is asked for more, "
+                "and that is checked here."
+            )

@@ -1,0 +1,50 @@
+"""Notices that a source has changed its pages, before anything hollow is stored."""
+
+from collections.abc import Sequence
+
+from patentsys.errors import SourceError
+from patentsys.records import Patent
+from patentsys.sources.protocol import Batch, Source
+
+FULL_TEXT_SINCE = 1980  # the offices hold little more than numbers and classes for many older documents
+TELLING_ROWS = 20  # fewer say nothing about a fill rate
+
+
+def is_bare(patent: Patent) -> bool:
+    """Whether nothing is known of it but its number."""
+    return not (patent.title or patent.published or has_text(patent) or patent.cpc or patent.ipc)
+
+
+def has_text(patent: Patent) -> bool:
+    return bool(patent.abstract or patent.claims or patent.description)
+
+
+def check_list(batch: Batch, source: Source) -> None:
+    if len(batch.rejected) > max(len(batch.patents), len(batch.details), 2):
+        raise _changed(source, f"{len(batch.rejected)} records cannot be read ({batch.rejected[0]})")
+    rows = _modern([patent for patent in batch.patents if patent.number not in batch.details])
+    least = dict.fromkeys(source.required_fields, 0.0)
+    if len(rows) >= TELLING_ROWS:
+        least = dict.fromkeys(source.usual_fields, 0.1) | dict.fromkeys(source.required_fields, 0.5)
+    for field, share in least.items():
+        filled = sum(bool(getattr(row, field)) for row in rows)
+        if rows and filled <= share * len(rows):
+            raise _changed(source, f"{len(rows) - filled} of {len(rows)} records lack the field '{field}'")
+
+
+def check_document(batch: Batch, source: Source) -> None:
+    if batch.rejected and not batch.patents:
+        raise _changed(source, f"a document cannot be read ({batch.rejected[0]})")
+    for patent in _modern(batch.patents):
+        if lacking := [field for field in source.required_fields if not getattr(patent, field)]:
+            raise _changed(source, f"{patent.number} lacks the field '{lacking[0]}'")
+        if source.gives_text and not has_text(patent):
+            raise _changed(source, f"{patent.number} has neither abstract nor claims")
+
+
+def _modern(patents: Sequence[Patent]) -> list[Patent]:
+    return [patent for patent in patents if not patent.published or patent.published.year >= FULL_TEXT_SINCE]
+
+
+def _changed(source: Source, sign: str) -> SourceError:
+    return SourceError("layout-changed", f"The pages of {source.name} seem to have changed: {sign}.")
