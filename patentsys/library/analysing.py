@@ -1,7 +1,57 @@
 """Trends and assignee names."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from patentsys.library.base import Base
+
+if TYPE_CHECKING:
+    from patentsys.analysis.names import NameGroup
+    from patentsys.analysis.selection import Selection
+    from patentsys.analysis.values import Dashboard, Named, Row
 
 
 class Analysing(Base):
-    pass
+    def dashboard(self, selection: Selection, versus: Sequence[str] = ()) -> Dashboard:
+        """Every analysis of a selection, from the library alone."""
+        from patentsys.analysis.dashboard import dashboard
+
+        return dashboard(self._workspace, selection, versus)
+
+    def facets(self, selection: Selection, limit: int | None = 10) -> dict[str, Sequence[Row]]:
+        """The counts by year, assignee, inventor, cpc, office and stage, from the library alone."""
+        from patentsys.analysis.dashboard import facets
+
+        return facets(self._workspace, selection, limit)
+
+    def classes(self, selection: Selection, under: str | None = None) -> list[Named]:
+        """The CPC classes one level below a code, or the sections, with their counts and names."""
+        from patentsys.analysis.dashboard import classes_under
+
+        return classes_under(self._workspace, selection, under)
+
+    def selected_ids(self, selection: Selection) -> list[int]:
+        """The documents behind a selection's counts, by their `id` in the store."""
+        from patentsys.analysis.dashboard import selected_ids
+
+        return selected_ids(self._workspace, selection)
+
+    def names(self, containing: str = "", limit: int | None = None) -> list[NameGroup]:
+        """The groups of assignee names, the most mentioned first."""
+        from patentsys.analysis.names import names
+
+        return names(self._workspace, containing, limit)
+
+    def merge_names(self, *names: str, name: str | None = None) -> NameGroup:
+        """Count these assignees as one from now on, under `name` or else the first one's."""
+        from patentsys.analysis.names import merge
+
+        return merge(self._workspace, names, name)
+
+    def split_names(self, *spellings: str) -> list[NameGroup]:
+        """Count each of these spellings apart from its group from now on."""
+        from patentsys.analysis.names import split
+
+        return split(self._workspace, spellings)

@@ -1,0 +1,93 @@
+"""What is new: the last three whole years against the three before them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from patentsys.analysis.facet import Facet, Integers, Mask
+from patentsys.analysis.values import Change, Trend
+from patentsys.analysis.view import View
+from patentsys.analysis.years import hidden_from
+
+PERIOD = 3  # years
+
+_Pick = Callable[[Facet, Mask, Mask], list[tuple[int, int, int]]]  # gives each value, its count now and before
+
+
+def risers(view: View) -> Trend:
+    def pick(facet: Facet, recent: Mask, earlier: Mask) -> list[tuple[int, int, int]]:
+        now, before = facet.counts(recent), facet.counts(earlier)
+        return _best(now - before, (now > before) & (before > 0), now, before, view.limit)
+
+    return _compare(view, "risers", "Rising assignees", "assignee", pick, "The largest gains from {0} to {1}.")
+
+
+def entrants(view: View) -> Trend:
+    def pick(facet: Facet, recent: Mask, earlier: Mask) -> list[tuple[int, int, int]]:
+        years = view.landscape.years
+        ever = facet.counts(view.mask & (years > 0) & (years < hidden_from(view) - PERIOD))
+        now = facet.counts(recent)
+        return _best(now, (now > 0) & (ever == 0), now, ever, view.limit)
+
+    return _compare(view, "entrants", "New entrants", "assignee", pick, "Counted in {1}, with nothing here before.")
+
+
+def emerging_terms(view: View) -> Trend:
+    def pick(facet: Facet, recent: Mask, earlier: Mask) -> list[tuple[int, int, int]]:
+        now, before = facet.counts(recent), facet.counts(earlier)
+        sizes = [int(np.count_nonzero(facet.having(period))) or 1 for period in (recent, earlier)]
+        score = _surprise(now, before, *sizes)
+        # 3.84 is the 5% point of the likelihood ratio. A pair of words says more than either, so it wins a tie.
+        rising = (now >= 3) & (now * sizes[1] > before * sizes[0]) & (score >= 3.84)
+        found = _best(score + np.arange(len(score)) * 1e-12, rising, now, before, view.limit and 10 * view.limit)
+        return _unrepeated(facet, found)[: view.limit]
+
+    method = "Words and word pairs whose share of titles rose most surely from {0} to {1}."
+    return _compare(view, "terms", "Emerging terms", "term", pick, method)
+
+
+def _compare(view: View, by: str, title: str, facet: str, pick: _Pick, method: str) -> Trend:
+    hidden, years = hidden_from(view), view.landscape.years
+    starts = hidden - 2 * PERIOD, hidden - PERIOD
+    periods = [f"{start}..{start + PERIOD - 1}" for start in starts]
+    spoken = [period.replace("..", "-") for period in periods]
+    earlier, recent = (view.mask & (years >= start) & (years < start + PERIOD) for start in starts)
+    rows = []
+    if not view.coverage.complete:
+        note = "Not given for a sample, whose years show how it was picked. Fetch all to see this."
+    elif not earlier.any() or not recent.any():
+        note = f"This compares {spoken[0]} with {spoken[1]}, and needs documents from both."
+    else:
+        values = view.landscape.facet(facet)
+        rows = [Change(values.labels[value], now, before) for value, now, before in pick(values, recent, earlier)]
+        note = method.format(*spoken) if rows else f"None stands out between {spoken[0]} and {spoken[1]}."
+    return view.trend(by, title, rows, [note], hidden_from=hidden, periods=periods)
+
+
+def _best(
+    score: np.ndarray, eligible: Mask, now: Integers, before: Integers, limit: int | None
+) -> list[tuple[int, int, int]]:
+    values = np.flatnonzero(eligible)
+    best = values[np.argsort(-score[values], kind="stable")[:limit]]
+    return list(zip(best.tolist(), now[best].tolist(), before[best].tolist(), strict=True))
+
+
+def _surprise(now: Integers, before: Integers, size_now: int, size_before: int) -> np.ndarray:
+    """The log-likelihood ratio of two rates against one."""
+    rate = np.maximum(now + before, 1) / (size_now + size_before)
+    parts = [
+        count * np.log(np.maximum(count, 1) / (rate * size)) for count, size in ((now, size_now), (before, size_before))
+    ]
+    return np.asarray(2 * (parts[0] + parts[1]))
+
+
+def _unrepeated(facet: Facet, found: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
+    """Without a word that mostly stands in one of the pairs found."""
+    in_pairs: dict[str, int] = {}
+    for value, now, _ in found:
+        if " " in facet.labels[value]:
+            for word in facet.labels[value].split():
+                in_pairs[word] = max(now, in_pairs.get(word, 0))
+    return [entry for entry in found if in_pairs.get(facet.labels[entry[0]], 0) < 0.6 * entry[1]]

@@ -1,0 +1,178 @@
+"""The matches of a query, read from the store once and kept as facets, so that a click reads nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
+from pathlib import Path
+from threading import Lock
+
+import numpy as np
+
+from patentsys.analysis.facet import Facet, Integers, Mask
+from patentsys.analysis.names import group_names
+from patentsys.analysis.people import Inventors
+from patentsys.analysis.selection import Filter, Selection, year_span
+from patentsys.analysis.terms import Terms
+from patentsys.store.database import Connection, Store
+
+LEVELS = ("section", "class", "subclass", "group", "subgroup")
+
+_DAYS = {"priority": "coalesce(priority, filed, published)", "filed": "filed", "published": "published"}
+_COLUMNS = {"assignee": "assignees", "inventor": "inventors", "cpc": "cpc", "ipc": "ipc", "office": "office"}
+_COLUMNS |= {"stage": "stage", "term": "title", "number": "title"}
+_VALUES = {
+    "assignee": "unnest(assignees)",
+    "inventor": "unnest(inventors)",
+    "stage": "CASE WHEN stage IN ('application', 'grant', 'utility') THEN stage ELSE 'other' END",
+    "cpc": "unnest(cpc)",
+    "ipc": "unnest(ipc)",
+    "office": "office",
+}
+
+
+def at_level(code: str, level: str) -> str | None:
+    """The part of a class code that names its section, say. None if the code is coarser than that."""
+    cut = {"section": code[:1], "class": code[:3], "subclass": code[:4], "group": code.partition("/")[0]}.get(
+        level, code
+    )
+    return cut if level_of(cut) == level else None
+
+
+def level_of(code: str) -> str:
+    return {1: "section", 3: "class", 4: "subclass"}.get(len(code), "subgroup" if "/" in code else "group")
+
+
+class Landscape:
+    """Documents are in the order of their ids. A unit is a family or a document, as the selection counts."""
+
+    def __init__(self, store: Store, selection: Selection, ids: Sequence[int] | None) -> None:
+        """`ids` is None for the whole library. Nothing is read before `read`."""
+        self._store, self._wanted, self._date = store, ids, selection.date
+        self._by_family = selection.count == "families"
+        self._unit = "coalesce(family, number)" if self._by_family else "number"
+        self._facets: dict[str, Facet] = {}
+        self._parts: set[str] = set()
+        self._reading = Lock()
+
+    def read(self, parts: Iterable[str]) -> None:
+        """Read the facets, and "citations", that are not yet here, in one opening and one pass."""
+        with self._reading:
+            if not (missing := {"year", *parts} - self._parts):
+                return
+            with self._store.read() as db:
+                self._choose(db, missing)
+                if "year" in missing:
+                    self._read_units(db)
+                for part in missing - {"year"}:
+                    self._read_part(db, part)
+            self._parts |= missing
+
+    def facet(self, name: str, level: str | None = None) -> Facet:
+        """Classes can be had at any level."""
+        if level is None:
+            return self._facets[name]
+        key = f"{name} {level}"
+        if key not in self._facets:
+            self._facets[key] = self._facets[name].regrouped(lambda code: at_level(code, level))
+        return self._facets[key]
+
+    def mask(self, filters: Iterable[Filter]) -> Mask:
+        mask = np.ones(len(self.years), np.bool_)
+        for name, value in filters:
+            if name == "year":
+                span = year_span(value)
+                mask &= (self.years >= span.start) & (self.years < span.stop)
+            else:
+                facet = self.facet(name, level_of(value) if name in ("cpc", "ipc") else None)
+                mask = facet.having(mask, facet.find(value))
+        return mask
+
+    def _choose(self, db: Connection, parts: Collection[str]) -> None:
+        columns = ["id", "family", "number", "priority", "filed", "published"]
+        columns += {_COLUMNS[part] for part in parts if part in _COLUMNS}
+        select = f"SELECT {', '.join(columns)} FROM patents"
+        if self._wanted is None:
+            db.execute(f"CREATE TEMP VIEW chosen AS {select}")
+        else:
+            these = "id IN (SELECT unnest(?::JSON::INTEGER[]))"
+            db.execute(f"CREATE TEMP TABLE chosen AS {select} WHERE {these}", [str(list(self._wanted))])
+
+    def _read_units(self, db: Connection) -> None:
+        sql = _sql("landscape").format(day=_DAYS[self._date], own=self._date)
+        rows = db.execute(sql, {"by_family": self._by_family}).fetchnumpy()
+        self.ids: Integers = np.asarray(rows["id"], np.int64)
+        self._family_hashes, self.families = np.unique(np.asarray(rows["family"]), return_inverse=True)
+        self.units: Integers = self.families if self._by_family else np.arange(len(self.ids))
+        size = len(self._family_hashes if self._by_family else self.ids)
+        self.years: Integers = np.zeros(size, np.int64)  # 0 is undated
+        self.fell_back: Mask = np.zeros(size, np.bool_)
+        self.years[self.units], self.fell_back[self.units] = rows["year"], rows["fell_back"]
+        dated = np.flatnonzero(self.years)
+        labels, values = np.unique(self.years[dated], return_inverse=True)
+        self._facets["year"] = Facet(dated, values, labels.tolist())
+        self.newest: date | None = db.execute("SELECT max(published) FROM patents").fetchall()[0][0]
+
+    def _read_part(self, db: Connection, part: str) -> None:
+        if part == "citations":
+            self._read_citations(db)
+        elif part == "term":
+            rows = db.execute("SELECT id, title FROM chosen WHERE title IS NOT NULL").fetchnumpy()
+            units, kept = self._units_of(rows["id"])
+            self._facets[part] = Terms(units, rows["title"][kept].tolist())
+        elif part == "number":
+            self._read_numbers(db)
+        else:
+            written = self._read_values(db, _VALUES[part])
+            if part == "assignee":
+                written = written.relabelled(group_names(db, written.labels))
+            self._facets[part] = Inventors(written) if part == "inventor" else written
+
+    def _read_values(self, db: Connection, value: str) -> Facet:
+        db.execute(
+            f"""CREATE OR REPLACE TEMP TABLE labels AS
+                SELECT label, row_number() OVER (ORDER BY label) - 1 AS place
+                FROM (SELECT DISTINCT {value} AS label FROM chosen) WHERE label IS NOT NULL"""
+        )
+        labels = db.execute("SELECT label FROM labels ORDER BY place").fetchnumpy()["label"].tolist()
+        pairs = db.execute(f"SELECT id, place FROM (SELECT id, {value} AS label FROM chosen) JOIN labels USING (label)")
+        rows = pairs.fetchnumpy()
+        units, kept = self._units_of(rows["id"])
+        return Facet(units, np.asarray(rows["place"])[kept], labels)
+
+    def _read_numbers(self, db: Connection) -> None:
+        """Each unit goes by the number of its earliest matching document."""
+        rows = db.execute(
+            f"""SELECT id, number, coalesce(title, '') AS title FROM chosen
+                QUALIFY row_number() OVER (PARTITION BY {self._unit} ORDER BY published, number) = 1 ORDER BY number"""
+        ).fetchnumpy()
+        units, kept = self._units_of(rows["id"])
+        self.titles: list[str] = rows["title"][kept].tolist()
+        self._facets["number"] = Facet(units, np.arange(len(units)), rows["number"][kept].tolist())
+
+    def _read_citations(self, db: Connection) -> None:
+        known = db.execute(f"SELECT id, hash({self._unit}) AS unit FROM chosen ORDER BY unit").fetchnumpy()
+        units, kept = self._units_of(known["id"])
+        hashes = np.asarray(known["unit"])[kept]
+        rows = db.execute(_sql("citations").format(unit=self._unit)).fetchnumpy()
+        (citing, inside), (cited, held) = (_places(hashes, rows[end]) for end in ("citing", "cited"))
+        self.citations: Integers = np.bincount(units[cited[held]], minlength=len(self.years))
+        self.cites: tuple[Integers, Integers] = units[citing[inside & held]], units[cited[inside & held]]
+
+    def _units_of(self, ids: object) -> tuple[Integers, Mask]:
+        """Documents that have arrived since the first reading are left out."""
+        places, kept = _places(self.ids, ids)
+        return self.units[places[kept]], kept
+
+
+def _places(ordered: Integers, values: object) -> tuple[Integers, Mask]:
+    """Where each value stands in an ordered array, and whether it is there at all."""
+    wanted = np.asarray(values)
+    places = np.searchsorted(ordered, wanted)
+    found = places < len(ordered)
+    found[found] = ordered[places[found]] == wanted[found]
+    return places, found
+
+
+def _sql(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")

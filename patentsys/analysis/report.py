@@ -1,0 +1,105 @@
+"""The dashboard as one file, and the templates that the browser shares with it."""
+
+import base64
+import csv
+import hashlib
+import io
+import os
+from datetime import date
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import orjson
+from markupsafe import Markup
+
+from patentsys.analysis.values import Dashboard, Trend
+from patentsys.harvest.run import Outcome
+from patentsys.records.cells import spreadsheet_text
+
+_LABELS = {"cpc": "Class", "ipc": "IPC class", "number": "Document", "pagerank": "PageRank"}
+_FAILURES = {
+    "unreachable": "could not be reached",
+    "blocked": "blocked the request",
+    "sign-in": "asks for a sign-in",
+    "quota": "says that the quota is used up",
+    "bad-query": "cannot take this query",
+    "layout-changed": "sent a page that cannot be read",
+}
+
+
+def write_report(dashboard: Dashboard, path: str | os.PathLike[str], *, demo: bool = False) -> None:
+    Path(path).write_bytes(report(dashboard, demo=demo).encode())
+
+
+def report(dashboard: Dashboard, *, demo: bool = False) -> str:
+    """It opens anywhere with no network, and its own policy forbids it to load anything."""
+    style = "".join((static_folder() / name).read_text("utf-8") for name in ("base.css", "charts.css"))
+    scripts = [path.read_text("utf-8") for path in (plotly_script(), static_folder() / "charts.js")]
+    template = templates().get_template("report.html")
+    return template.render(
+        board=dashboard,
+        demo=demo,
+        today=date.today(),
+        version=version("patentsys"),
+        style=Markup(style),
+        scripts=map(Markup, scripts),
+        policy=content_policy(" ".join(map(_hashed, scripts)), _hashed(style)),
+    )
+
+
+def content_policy(scripts: str, styles: str) -> str:
+    """Plotly makes empty style sheets, and fills them by script."""
+    return f"default-src 'none'; script-src {scripts}; style-src {styles} {_hashed('')}; base-uri 'none'"
+
+
+def static_folder() -> Path:
+    return Path(str(files("patentsys.dashboards"))) / "static"
+
+
+def plotly_script() -> Path:
+    return Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
+
+
+def chart_csv(chart: Trend) -> str:
+    """With the mark that tells Excel it is UTF-8."""
+    headings, rows = chart.table()
+    text = io.StringIO()
+    csv.writer(text).writerows(map(spreadsheet_text, row) for row in (headings, *rows))
+    return "\ufeff" + text.getvalue()
+
+
+@cache
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(static_folder().parent), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {
+        "csv": chart_csv,
+        "day": lambda day: f"{day.day} {day:%b %Y}",
+        "figure": lambda count: f"{count:,}",
+        "json": _json,
+        "label": lambda name: _LABELS.get(name, name.capitalize()),
+        "told": _told,
+    }
+    return environment
+
+
+def _json(value: Any) -> str:
+    """Plain text, which the template escapes as any other."""
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+
+def _told(outcome: Outcome) -> str:
+    """What a source answered, in a sentence that never passes a failure off as no hits."""
+    if outcome.failed:
+        return f"The source {outcome.name} {_FAILURES[outcome.status]}. {outcome.message or ''}".strip()
+    reported = "an unknown number" if outcome.reported is None else f"{outcome.reported:,}"
+    return f"The source {outcome.name} reports {reported}, of which {outcome.fetched:,} are held."
+
+
+def _hashed(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

@@ -1,0 +1,147 @@
+"""What the analyses give. Field names are the JSON keys."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass, field, fields
+from typing import TYPE_CHECKING, Any
+
+from patentsys.analysis.selection import Selection
+from patentsys.query.tree import Term
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+    from patentsys.harvest.run import Outcome
+
+LIBRARY = "library"  # the basis of all but an office's own totals
+
+
+@dataclass(frozen=True)
+class Row:
+    key: int | str
+    count: int
+
+
+@dataclass(frozen=True)
+class Named(Row):
+    """A class or an office, with the name that goes with its code."""
+
+    name: str | None
+
+
+@dataclass(frozen=True)
+class Cell(Row):
+    """The count of `key` within a series: a query, a stage or an assignee."""
+
+    series: str
+
+
+@dataclass(frozen=True)
+class Change(Row):
+    """`count` is of the recent years, and `before` of as many years before them."""
+
+    before: int
+
+
+@dataclass(frozen=True)
+class Share(Row):
+    """The `key` largest assignees together hold `count`, which is `share` of all that have an assignee."""
+
+    share: float
+
+
+@dataclass(frozen=True)
+class Cited(Row):
+    """`key` is the number of the earliest member, and `count` is how many cite it."""
+
+    title: str | None
+    pagerank: float
+
+
+@dataclass(frozen=True)
+class Link:
+    source: str
+    target: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Growth:
+    """The compound yearly rate from the count of one year to that of another."""
+
+    rate: float
+    start: int
+    end: int
+    series: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.rate:+.1%} a year from {self.start} to {self.end}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trend:
+    """One analysis. In a notebook it shows as its chart."""
+
+    by: str
+    title: str
+    caption: str  # names the unit, the date and the basis, and says "N of M" of a sample
+    unit: str
+    date: str
+    basis: str  # "library", or the source whose own counts these are
+    complete: bool
+    total: int  # how many of the unit were counted
+    rows: Sequence[Row]
+    links: Sequence[Link] = ()  # of a network, whose nodes are the rows
+    notes: Sequence[str] = ()  # what a reader must know; with no rows, the first says why
+    growth: Sequence[Growth] = ()  # one for each series that has any
+    hidden_from: int | None = None  # the first year that is still filling up
+    periods: Sequence[str] = ()  # the earlier and the recent years of a comparison, as filters
+    fallbacks: int = 0  # dated by filing or publication, for want of a priority date
+    undated: int = 0
+    chosen: Sequence[int | str] = ()  # the keys that a filter has picked out
+    names: Mapping[str, str] = field(default_factory=dict)  # of the class codes that head a grid's columns
+    sources: Sequence[Outcome] = ()
+
+    def table(self) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """Headings and rows, for CSV."""
+        return [column.name for column in fields(self.rows[0] if self.rows else Row)], list(map(astuple, self.rows))
+
+    def plot(self) -> dict[str, Any]:
+        """The chart as plain `data` and `layout`, untitled. A mark's `customdata` is its filter, {facet: value}."""
+        from patentsys.analysis.figures import plot
+
+        return plot(self)
+
+    def figure(self) -> Figure:
+        """The chart as a Plotly figure, with its title, caption and notes."""
+        from patentsys.analysis.figures import figure
+
+        return figure(self)
+
+    def _ipython_display_(self) -> None:
+        self.figure().show()
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The headline figures of a selection."""
+
+    documents: int
+    families: int
+    assignees: int
+    offices: int
+    first_year: int | None
+    last_year: int | None
+    growth: Growth | None
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    selection: Selection
+    terms: Sequence[Term]
+    sources: Sequence[Outcome]
+    complete: bool
+    coverage: str  # one sentence: how much of what the offices reported is held
+    summary: Summary
+    charts: dict[str, Trend]  # by `Trend.by`, in reading order

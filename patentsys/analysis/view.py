@@ -1,0 +1,139 @@
+"""A selection made ready to count: its landscape, the units that pass its filters, and how complete they are."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from threading import Lock
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from patentsys.analysis import names
+from patentsys.analysis.coverage import Coverage, coverage
+from patentsys.analysis.facet import Mask
+from patentsys.analysis.landscape import Landscape
+from patentsys.analysis.selection import Selection
+from patentsys.analysis.values import LIBRARY, Row, Trend
+from patentsys.query.classes import class_moves
+from patentsys.query.tree import Code, Query, walk
+from patentsys.search.expansion import prepare
+from patentsys.search.matching import match_ids
+from patentsys.workspace import Workspace
+
+DATE_NAMES = {"priority": "priority", "filed": "filing", "published": "publication"}
+
+_KEPT = 6  # the landscapes last used, for each workspace, until anything is written to it
+_recent: WeakKeyDictionary[Workspace, tuple[object, dict[object, tuple[Landscape, Coverage]]]] = WeakKeyDictionary()
+_keeping = Lock()
+
+
+@dataclass(frozen=True)
+class View:
+    workspace: Workspace
+    selection: Selection
+    query: Query | None
+    landscape: Landscape
+    coverage: Coverage
+    mask: Mask
+    limit: int | None = None  # of rows, in the analyses that rank
+
+    @property
+    def total(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+    @property
+    def unit(self) -> str:
+        return self.selection.count
+
+    @property
+    def dating(self) -> str:
+        earliest = "earliest " if self.unit == "families" else ""
+        return f"{earliest}{DATE_NAMES[self.selection.date]} year"
+
+    @property
+    def seen_until(self) -> date:
+        """The library can know nothing later than its newest publication, or this query's last fetch."""
+        today = date.today()
+        return min(today, max(filter(None, (self.landscape.newest, self.coverage.day)), default=today))
+
+    def trend(self, by: str, title: str, rows: Sequence[Row], notes: Iterable[str] = (), **rest: Any) -> Trend:
+        """An analysis's rows, with all that must be said of them."""
+        timed = "hidden_from" in rest or bool(self.selection.values("year"))
+        caption = f"{self.amount(self.total)}, {'by' if 'hidden_from' in rest else 'dated by'} {self.dating}"
+        fallbacks = int(np.count_nonzero(self.landscape.fell_back & self.mask))
+        undated = int(np.count_nonzero(self.mask & (self.landscape.years == 0)))
+        said = list(notes) if self.total else ["Nothing in the library matches."]
+        if timed and fallbacks:
+            said.append(f"Dated by filing or else publication, for want of a priority date: {self.amount(fallbacks)}.")
+        if timed and undated:
+            said.append(f"Left out, with no {DATE_NAMES[self.selection.date]} date: {self.amount(undated)}.")
+        return Trend(
+            by=by,
+            title=title,
+            caption=caption if self.coverage.complete else f"{caption}. {self.coverage.brief}",
+            unit=self.unit,
+            date=self.selection.date,
+            basis=LIBRARY,
+            complete=self.coverage.complete,
+            total=self.total,
+            rows=rows,
+            notes=list(dict.fromkeys([*said, *move_notes(self._codes())])),
+            fallbacks=fallbacks,
+            undated=undated,
+            **rest,
+        )
+
+    def amount(self, count: int) -> str:
+        return f"{count:,} {self.unit if count != 1 else 'family' if self.unit == 'families' else 'document'}"
+
+    def lacking(self, facet: str, what: str) -> list[str]:
+        """A note of how many have no value in a facet."""
+        missing = self.total - int(np.count_nonzero(self.landscape.facet(facet).having(self.mask)))
+        return [f"With no {what}: {missing:,} of {self.amount(self.total)}."] if missing else []
+
+    def all_years(self) -> View:
+        selection = self.selection.all_years()
+        return replace(self, selection=selection, mask=self.landscape.mask(selection.filters))
+
+    def limited(self, limit: int | None) -> View:
+        return replace(self, limit=limit)
+
+    def _codes(self) -> list[str]:
+        asked = [node for node in walk(self.query.tree) if isinstance(node, Code)] if self.query else []
+        return [code.value for code in asked if code.field == "cpc"] + self.selection.values("cpc")
+
+
+def move_notes(codes: Iterable[str]) -> list[str]:
+    """So that a change of the scheme does not pass for a trend."""
+    targets: dict[tuple[str, int], list[str]] = {}
+    for move in dict.fromkeys(move for code in codes for move in class_moves(code)):
+        targets.setdefault((move.old, move.year), []).append(move.new)
+    moves = [f"{old} to {' and '.join(new)} in {year}" for (old, year), new in targets.items()]
+    return [f"CPC moved {'; '.join(moves)}. Count the old and new classes together."] if moves else []
+
+
+def open_view(workspace: Workspace, selection: Selection, parts: Iterable[str], limit: int | None = None) -> View:
+    """`parts` are the facets that will be counted. No request is made, and nothing is read twice."""
+    query = None
+    if selection.text is not None:
+        query = prepare(workspace, selection.text, expand=selection.expand, without=selection.without)
+    needed = {*parts, *(facet for facet, _ in selection.filters)}
+    if "assignee" in needed:
+        names.catch_up(workspace)
+    stamp, key = workspace.store.stamp(), (query and (query.key, query.tree), selection.count, selection.date)
+    with _keeping:
+        if workspace not in _recent or _recent[workspace][0] != stamp:
+            _recent[workspace] = stamp, {}
+        kept = _recent[workspace][1]
+        found = kept.pop(key, None)
+        if not found:
+            ids = match_ids(workspace, query) if query else None
+            found = Landscape(workspace.store, selection, ids), coverage(workspace, query, ids)
+        kept[key] = found
+        if len(kept) > _KEPT:
+            del kept[next(iter(kept))]
+    found[0].read(needed)
+    return View(workspace, selection, query, *found, found[0].mask(selection.filters), limit)
