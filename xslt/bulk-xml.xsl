@@ -9,12 +9,15 @@
       <patent>
         <xsl:apply-templates select="us-bibliographic-data-grant | us-bibliographic-data-application"/>
         <xsl:for-each select="abstract/p"><abstract><xsl:apply-templates/></abstract></xsl:for-each>
-        <xsl:for-each select="claims/claim"><claim><xsl:apply-templates/></claim></xsl:for-each>
+        <xsl:apply-templates select="claims/claim"/>
         <xsl:if test="$descriptions"><description><xsl:value-of select="description"/></description></xsl:if>
       </patent>
     </page>
   </xsl:template>
 
+  <!-- As USPTO writes a claim, line ends keep its parts apart. Without them, spaces must. -->
+  <xsl:template match="claim[text()]"><claim><xsl:value-of select="."/></claim></xsl:template>
+  <xsl:template match="claim"><claim><xsl:apply-templates/></claim></xsl:template>
   <xsl:template match="claim-text | li | br | entry"><xsl:text> </xsl:text><xsl:apply-templates/></xsl:template>
 
   <xsl:template match="us-bibliographic-data-grant | us-bibliographic-data-application">
@@ -69,7 +72,8 @@
     <xsl:for-each select="(references-cited | us-references-cited)/*/patcit/document-id">
       <cited>
         <xsl:if test="not(starts-with(doc-number, country))"><xsl:value-of select="country"/></xsl:if>
-        <xsl:value-of select="concat(doc-number, kind[. != '00'])"/>
+        <xsl:value-of select="doc-number"/>
+        <xsl:value-of select="kind[. != '00']"/>
       </cited>
     </xsl:for-each>
   </xsl:template>

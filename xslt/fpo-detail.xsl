@@ -31,7 +31,7 @@
         <xsl:for-each select="p:names(key('field', 'Inventors:'))">
           <inventor><xsl:value-of select="p:person(., ',')"/></inventor>
         </xsl:for-each>
-        <xsl:for-each select="re:match(p:clean(key('field', 'International Classes:')), '[A-H][0-9]{2}[A-Z] ?[0-9]+/[0-9]+', 'g')">
+        <xsl:for-each select="p:codes(key('field', 'International Classes:'))">
           <ipc><xsl:value-of select="."/></ipc>
         </xsl:for-each>
         <xsl:for-each select="(key('field', 'US Patent References:') | key('field', 'Foreign References:'))//tr/td[1]">

@@ -98,7 +98,8 @@
       <cpc><xsl:value-of select="concat(ex:section, ex:class, ex:subclass, ex:main-group, '/', ex:subgroup)"/></cpc>
     </xsl:for-each>
     <xsl:for-each select="ex:classifications-ipcr/*/ex:text | ex:classification-ipc/ex:text">
-      <ipc><xsl:value-of select="normalize-space()"/></ipc>
+      <!-- The letters after a code give its level and rank. -->
+      <ipc><xsl:value-of select="re:replace(normalize-space(), '(?&lt;=[0-9]) [A-Z]( .*)?$', '', '')"/></ipc>
     </xsl:for-each>
     <xsl:for-each select="ex:references-cited/ex:citation/ex:patcit">
       <cited><xsl:apply-templates select="." mode="number"/></cited>

@@ -97,9 +97,4 @@
     <func:result select="$cell/b[not(preceding-sibling::b) or preceding-sibling::*[1][self::br]
         and (contains(following-sibling::text()[1], '(') or preceding-sibling::*[2][self::br])]"/>
   </func:function>
-
-  <func:function name="p:codes">
-    <xsl:param name="cell"/>
-    <func:result select="re:match(p:clean($cell), '[A-HY][0-9]{2}[A-Z] ?[0-9]+/[0-9]+', 'g')"/>
-  </func:function>
 </xsl:stylesheet>

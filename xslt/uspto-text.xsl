@@ -1,9 +1,8 @@
 <!-- Patent Public Search: the HTML text view of one document. -->
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
     xmlns:p="urn:patentsys"
-    xmlns:re="http://exslt.org/regular-expressions"
     xmlns:func="http://exslt.org/functions" extension-element-prefixes="func"
-    exclude-result-prefixes="p re">
+    exclude-result-prefixes="p">
   <xsl:import href="shared/uspto.xsl"/>
 
   <xsl:template match="/html[contains(head/title, ' - Patent Public Search') and .//header and .//h2]">
@@ -52,12 +51,11 @@
         </xsl:for-each>
 
         <!-- "CPC:", with a colon, is the examiner's field of search. -->
-        <xsl:for-each select="$labels[normalize-space() = 'CPC']/following-sibling::*[1]//strong">
+        <xsl:for-each select="p:codes($labels[normalize-space() = 'CPC']/following-sibling::*[1])">
           <cpc><xsl:value-of select="."/></cpc>
         </xsl:for-each>
-        <xsl:for-each select="p:value($labels, 'Int. Cl.:')//strong"><ipc><xsl:value-of select="."/></ipc></xsl:for-each>
-        <!-- Older documents have their IPC codes under the label of the Locarno classes, which are digits. -->
-        <xsl:for-each select="re:match(string(p:value($labels, 'LOC Cl.:')), '[A-H][0-9]{2}[A-Z] ?[0-9]+/[0-9]+', 'g')">
+        <!-- Older documents have their IPC codes under the label of the Locarno classes. -->
+        <xsl:for-each select="p:codes(concat(p:value($labels, 'Int. Cl.:'), ' ', p:value($labels, 'LOC Cl.:')))">
           <ipc><xsl:value-of select="."/></ipc>
         </xsl:for-each>
 

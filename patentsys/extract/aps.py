@@ -9,7 +9,6 @@ from patentsys.extract.trees import xml_text
 
 # A name fills the first five columns, and the lines that continue its value leave them empty.
 _FIELD = re.compile(r"^([A-Z][A-Z0-9]{2,3})(?: {1,2}|$)", re.MULTILINE)
-_CONTINUATION = re.compile(r"\s*\n\s*")
 
 
 def parse_aps(text: str) -> etree._Element:
@@ -22,5 +21,5 @@ def parse_aps(text: str) -> etree._Element:
         if len(name) == 4 and name.isalpha() and not value.strip():
             group = etree.SubElement(root, name)
         else:
-            etree.SubElement(group, name).text = _CONTINUATION.sub(" ", value.strip())
+            etree.SubElement(group, name).text = " ".join(map(str.strip, value.strip().split("\n")))
     return root

@@ -18,18 +18,18 @@ ROOTS = {
 }
 _ROOT = re.compile(rb"<(%b)[\s>]" % b"|".join(ROOTS))
 _SEQUENCE_LISTING = re.compile(rb"<(?:sequence-cwu|ST26SequenceListing)[\s>]")  # follows its patent as a document
-_DECLARATIONS = re.compile(rb"(?:\s|\x1a|\xef\xbb\xbf|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
+_DECLARATIONS = re.compile(rb"(?:\s|\x1a|\xef\xbb\xbf|<\?.*?\?>|<!--.*?-->|</?[\w-]+>)*+", re.DOTALL)
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.]{0,31});")
 _POSITION = re.compile(r",? line \d+(?:, column \d+)?")
 
 
 def holds_document(text: bytes) -> bool:
-    """Whether there is more here than the declarations and space that lie between documents."""
+    """Whether there is more here than the declarations between documents, or a bare element around them."""
     return not _DECLARATIONS.fullmatch(text)
 
 
-def documents(piece: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """The root's name and the element, for each document. The DOCTYPE is dropped, and with it all that it could load."""
+def documents(piece: bytes) -> Iterator[bytes]:
+    """The root element of each document. The DOCTYPE is dropped, with all it could load."""
     position = 0
     while start := _ROOT.search(piece, position):
         closing = b"</%b>" % start[1]
@@ -37,22 +37,24 @@ def documents(piece: bytes) -> Iterator[tuple[bytes, bytes]]:
         if end < 0:
             raise BadRecord(f"it is cut short: there is no {closing.decode()}")
         position = end + len(closing)
-        yield start[1], piece[start.start() : position]
+        yield piece[start.start() : position]
     if holds_document(piece[position:]) and not _SEQUENCE_LISTING.search(piece, position):
         raise BadRecord("what follows it is no patent document" if position else "it holds no patent document")
 
 
-def parse_document(root: bytes, document: bytes, *, descriptions: bool) -> etree._Element:
+def parse_document(document: bytes, *, descriptions: bool) -> tuple[etree._Element, str]:
+    """The tree, and the layout that reads it."""
+    layout, description = next(parts for root, parts in ROOTS.items() if document.startswith(root, 1))
     if not descriptions:
-        document = _without(ROOTS[root][1], document)  # most of the bytes, and so of the time
-    text = _ENTITY.sub(_character, trees.decode(document))
+        document = _without(description, document)  # most of the bytes, and so of the time
+    text = _ENTITY.sub(_character, document.decode() if document.isascii() else trees.decode(document))
     if text.startswith('<PATDOC DTD="2.4"'):  # 2001 is true SGML, with tags left open as in HTML
         tree = trees.parse_html(text)[0][0]
         for element in tree.iter(etree.Element):
             element.tag = str(element.tag).upper()
-        return etree.fromstring(etree.tostring(tree, with_tail=False))
+        return etree.fromstring(etree.tostring(tree, with_tail=False)), layout
     try:
-        return trees.parse_xml(text)
+        return trees.parse_xml(text), layout
     except BadRecord as error:
         raise BadRecord(_POSITION.sub("", str(error))) from None  # those are not the file's line numbers
 

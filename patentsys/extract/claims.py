@@ -4,7 +4,8 @@ import re
 
 # `7.`, `7)`, `1-20.` or `21.-25.`, perhaps after a reissue's mark for deleted or added matter
 _NUMBERED = re.compile(
-    r"(?:\.?\[\.?|\.Iadd\.|Claims? |\s)*(\d{1,4})(?:\.?\s?(?:[-\u2013]|to)\s?(\d{1,4}))?\s?(?:[.):](?!\d)|(?=\([cC]ancel))"
+    r"(?:\.?\[\.?|\.Iadd\.|Claims? |\s)*(\d{1,4})(?:\.?\s?(?:[-\u2013]|to)\s?(\d{1,4}))?"
+    r"\s?(?:[.):](?!\d)|(?=\([cC]ancel))"
 )
 _GOES_ON = re.compile(r"(?:[;,:]|\b(?:and|or|claims?))$")
 _ENDED = (".", ")", "]")

@@ -1,6 +1,6 @@
 """Files of markup: USPTO's weekly files of every era, and saved pages and replies.
 
-`recognise` tells the format, `split` cheaply cuts a file into documents, and `read` does the costly rest, in any process.
+`recognise` tells the format, `split` cheaply cuts a file into documents, and `read` does the costly rest.
 """
 
 import codecs
@@ -10,8 +10,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import IO
 
-from lxml import etree
-
 from patentsys.errors import BadRecord, SourceError
 from patentsys.extract import bulk, trees
 from patentsys.extract.aps import parse_aps
@@ -19,7 +17,7 @@ from patentsys.extract.common import Page, Rejection
 from patentsys.extract.pages import read_tree
 
 HEAD_BYTES = 1 << 16
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 17
 _WIDE_ENCODINGS = [(codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16")]
 
 
@@ -32,35 +30,34 @@ class Format:
 
 
 _ROOTS = b"|".join(bulk.ROOTS).decode()
+# The text that a file begins with, and a mark in its head. Where several marks occur, the first in the file counts.
 _MARKS = [
-    (re.compile(mark, re.DOTALL), format)
-    for mark, format in (
-        (r"(?:HHHHH[^\n]*\n)?\s*PATN *\r?\nWKU ", Format("USPTO bulk APS text", "bulk-aps", b"\nPATN")),
-        (r"\{(?=.*\"(?:numFound|numberOfFamilies)\"\s*:)", Format("Patent Public Search results", "uspto-list")),
-        (r"\{(?=.*\"guid\"\s*:\s*\"US-)", Format("Patent Public Search document", "uspto-document")),
-        (rf"(?=<).*?<(?:!DOCTYPE\s+)?(?:{_ROOTS})[\s>]", Format("USPTO bulk XML or SGML", None, b"<!DOCTYPE")),
-        (r"(?=<).*?<(?:ops:)?world-patent-data\b", Format("EPO OPS XML", "ops")),
-        (r"(?=<).*? - Patent Public Search \| USPTO", Format("Patent Public Search text view", "uspto-text")),
-        (r"(?=<).*?-\s+Google Patents\s*</", Format("Google Patents page", "google")),
-        (r"(?i)(?=<).*?<title>\s*United States Patent[a-z ]*:", Format("PatFT or AppFT document", "patft-detail")),
-        (r"(?i)(?=<).*?<title>[a-z ]* Database Search Results", Format("PatFT or AppFT results", "patft-list")),
-        (r"(?=<).*?\blisting_table\b", Format("FreePatentsOnline results", "fpo-list")),
-        (r"(?=<).*?\bdisp_elm_title\b", Format("FreePatentsOnline document", "fpo-detail")),
-    )
+    ("HHHHH PATN", r"PATN *\r?\nWKU ", Format("USPTO bulk APS text", "bulk-aps", b"\nPATN")),
+    ("{", r'"numFound"\s*:|"patents"\s*:\s*\[\s*\{\s*"guid"', Format("Patent Public Search results", "uspto-list")),
+    ("{", r'"guid"\s*:\s*"US-', Format("Patent Public Search document", "uspto-document")),
+    ("<", rf"<(?:!DOCTYPE\s+)?(?:{_ROOTS})[\s>]", Format("USPTO bulk XML or SGML", None, b"<!DOCTYPE")),
+    ("<", r"<ops:world-patent-data\b", Format("EPO OPS XML", "ops")),
+    ("<", r"- Patent Public Search \| USPTO", Format("Patent Public Search text view", "uspto-text")),
+    ("<", r"- Google Patents\s*</", Format("Google Patents page", "google")),
+    ("<", r"<(?i:title)>\s*United States Patent[\w ]*:", Format("PatFT or AppFT document", "patft-detail")),
+    ("<", r"<(?i:title)>[\w ]* Database Search Results", Format("PatFT or AppFT results", "patft-list")),
+    ("<", r"listing_table\b", Format("FreePatentsOnline results", "fpo-list")),
+    ("<", r"disp_elm_title\b", Format("FreePatentsOnline document", "fpo-detail")),
 ]
-FORMAT_NAMES = tuple(format.name for _, format in _MARKS)
+FORMAT_NAMES = tuple(format.name for _, _, format in _MARKS)
 
 
 def recognise(head: bytes) -> Format | None:
     """The format of the file whose first HEAD_BYTES these are, or None if it is none of ours."""
     wide = next((name for mark, name in _WIDE_ENCODINGS if head.startswith(mark)), None)
     text = head[:HEAD_BYTES].decode(wide or "utf-8-sig", "replace").lstrip()  # every mark is in ASCII
-    for mark, format in _MARKS:
-        if mark.match(text):
-            if format.layout is None and "<!DOCTYPE" not in text:  # another tool has written it
-                format = replace(format, opening=b"<?xml ")
-            return replace(format, wide_encoding=wide)
-    return None
+    known = None
+    for beginnings, mark, format in _MARKS:
+        if text.startswith(tuple(beginnings.split())) and (found := re.search(mark, text)):
+            known, text = format, text[: found.end()]
+    if known and known.layout is None and "<!DOCTYPE" not in text:  # stripped, as people do to make one XML file
+        known = replace(known, opening=text[text.rindex("<") : -1].encode())
+    return known and replace(known, wide_encoding=wide)
 
 
 def split(stream: IO[bytes], format: Format) -> Iterator[tuple[str, bytes]]:
@@ -78,24 +75,29 @@ def read(piece: bytes, format: Format, descriptions: bool = False) -> Page:
     pages: list[Page] = []
     try:
         trees.check_size(piece)
-        for tree, layout in _trees(piece, format, descriptions):
-            pages.append(read_tree(tree, layout, descriptions=descriptions))
-            if pages[-1].error:
-                raise BadRecord(f"it holds an error: {pages[-1].error}")
-    except (BadRecord, SourceError) as error:
-        pages.append(Page(rejected=[Rejection("", str(error))]))
+        for document in [piece] if format.layout else bulk.documents(piece):
+            pages.append(_read_document(document, format.layout, descriptions))
+    except BadRecord as error:
+        pages.append(_refused(error))
     if len(pages) == 1:
         return pages[0]
     return Page([p for page in pages for p in page.patents], [r for page in pages for r in page.rejected])
 
 
-def _trees(piece: bytes, format: Format, descriptions: bool) -> Iterator[tuple[etree._Element, str]]:
-    if format.layout is None:
-        for root, document in bulk.documents(piece):
-            yield bulk.parse_document(root, document, descriptions=descriptions), bulk.ROOTS[root][0]
-    else:
-        parse = parse_aps if format.layout == "bulk-aps" else trees.parse
-        yield parse(trees.decode(piece)), format.layout
+def _read_document(document: bytes, layout: str | None, descriptions: bool) -> Page:
+    try:
+        if layout is None:
+            tree, layout = bulk.parse_document(document, descriptions=descriptions)
+        else:
+            tree = (parse_aps if layout == "bulk-aps" else trees.parse)(trees.decode(document))
+        page = read_tree(tree, layout, descriptions=descriptions)
+    except (BadRecord, SourceError) as error:
+        return _refused(error)
+    return _refused(f"it holds an error: {page.error}") if page.error else page
+
+
+def _refused(reason: object) -> Page:
+    return Page(rejected=[Rejection("", str(reason))])
 
 
 def _only_header(piece: bytes) -> bool:
@@ -111,7 +113,7 @@ def _cut(blocks: Iterable[bytes], opening: bytes) -> Iterator[tuple[int, bytes]]
         start, searched = 0, max(not newline, len(held) - len(opening) + 1)
         held += block
         while opening and (found := held.find(opening, searched)) >= 0:
-            piece = bytes(held[start : found + newline])
+            piece = bytes(memoryview(held)[start : found + newline])
             yield line, piece
             line += piece.count(b"\n") + dropped_lines
             start, searched, dropped_lines = found + newline, found + len(opening), 0

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-import charset_normalizer
+import chardet
 import orjson
 from lxml import etree
 
@@ -27,10 +27,9 @@ def check_size(document: bytes) -> None:
 
 
 def decode(body: bytes, encoding: str | None = None) -> str:
-    """The text of a page or file, in the encoding given or else the one it appears to have."""
-    if encoding:
-        return body.decode(encoding, "replace")
-    return str(charset_normalizer.from_bytes(body).best() or "")
+    likely = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
+    encoding = encoding or chardet.detect(body, max_bytes=len(body) + 1, include_encodings=likely)["encoding"]
+    return body.decode(encoding or "utf-8", "replace").removeprefix("\ufeff")
 
 
 def parse(text: str) -> etree._Element:
@@ -50,14 +49,14 @@ def parse(text: str) -> etree._Element:
 def parse_xml(text: str) -> etree._Element:
     parser = etree.XMLParser(encoding="utf-8", resolve_entities="internal", no_network=True, collect_ids=False)
     try:
-        return etree.fromstring(text.lstrip().encode(), parser)
+        return etree.fromstring(text.lstrip().encode(errors="replace"), parser)
     except etree.XMLSyntaxError as error:
         raise BadRecord(f"it is not well-formed XML: {error.msg}") from None
 
 
 def parse_html(text: str) -> etree._Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False)
-    root: etree._Element | None = etree.fromstring(text.encode(), parser) if text.strip() else None
+    root: etree._Element | None = etree.fromstring(text.encode(errors="replace"), parser)
     if root is None:
         raise BadRecord("it is empty")
     if fatal := parser.error_log.filter_from_fatals():  # the parser has stopped early, and the tree lacks the rest

@@ -9,7 +9,7 @@
 
   <!-- A layout matches the root element of the pages that it knows. Any other page ends here. -->
   <xsl:template match="/*">
-    <xsl:variable name="words" select="substring(normalize-space(concat(head/title, ' ', body)), 1, 1500)"/>
+    <xsl:variable name="words" select="substring(normalize-space(concat(head/title, ' ', body | self::*[not(body)])), 1, 1500)"/>
     <xsl:if test="re:test($words, concat('automated (queries|requests|access)|unusual traffic|captcha|access denied|',
                   'request (was )?(rejected|blocked)|been blocked|403 forbidden|just a moment|are (a )?human'), 'i')">
       <blocked><xsl:value-of select="$words"/></blocked>
@@ -47,6 +47,12 @@
       </xsl:when>
       <xsl:otherwise><func:result select="string($name)"/></xsl:otherwise>
     </xsl:choose>
+  </func:function>
+
+  <!-- The CPC or IPC codes in a text. -->
+  <func:function name="p:codes">
+    <xsl:param name="text"/>
+    <func:result select="re:match(p:clean($text), '[A-HY][0-9]{2}[A-Z] ?[0-9]+/ ?[0-9]+', 'g')"/>
   </func:function>
 
   <!-- A number with its office in front, unless it begins with that already or is a PCT number. -->
