@@ -1,6 +1,5 @@
 """The one way to make a request to a source. It applies the policies in the modules beside it."""
 
-import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -188,10 +187,9 @@ class Client:
         pace.wait(lane)
         self._halt.check()
         start = time.monotonic()
-        bounds = replace(self._rules.bounds, seconds=math.inf) if receive else self._rules.bounds
         status = 504
         try:
-            status, headers, body = self._transport.send(request, bounds, receive)
+            status, headers, body = self._transport.send(request, self._rules.bounds, receive)
         finally:
             pace.observe(status, 0 if receive else time.monotonic() - start)
         self.secrets.learn(headers)

@@ -26,7 +26,7 @@ class PartFile:
                 headers["If-Range"] = version
         return headers
 
-    def receive(self, status: int, headers: Mapping[str, str], chunks: Iterator[bytes]) -> bytes:
+    def receive(self, status: int, headers: Mapping[str, str], chunks: Iterator[bytes]) -> None:
         tag = headers.get("ETag", "")
         version = tag if tag.startswith('"') else headers.get("Last-Modified", "")  # a weak tag cannot serve
         if status == 206:
@@ -47,7 +47,6 @@ class PartFile:
                 self._progress(file.tell(), total or None)
         if self.size < total:
             raise Retry("the reply was cut short")
-        return b""
 
     def finish(self) -> None:
         self._progress(self.size, self.size)

@@ -26,8 +26,12 @@ class Halt:
         if self._cause:
             raise self._cause
 
+    def wait(self, seconds: float) -> bool:
+        """Whether it has come to a halt by then."""
+        return self._event.wait(seconds)
+
     def sleep(self, seconds: float) -> None:
-        self._event.wait(seconds)
+        self.wait(seconds)
         self.check()
 
     def run(self, work: Callable[[], T], seconds: float) -> T:

@@ -48,11 +48,13 @@ class Closed(PatentsysError):
     """The client was closed, as on Ctrl-C, while this thread was using it."""
 
 
+@lru_cache(maxsize=64)
 def host_of(url: str) -> str:
     """The host and any port, fit to show."""
     return urlsplit(url).netloc.rpartition("@")[2].lower()
 
 
+@lru_cache(maxsize=64)
 def origin_of(url: str) -> str:
     scheme = urlsplit(url).scheme
     return f"{scheme}://{host_of(url).removesuffix(':443' if scheme == 'https' else ':80')}"

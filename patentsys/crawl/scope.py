@@ -4,8 +4,6 @@ import ipaddress
 from dataclasses import replace
 from urllib.parse import urljoin, urlsplit
 
-from urllib3.util import parse_url
-
 from patentsys.crawl.reply import PageFailed, Reply, host_of, origin_of
 from patentsys.crawl.secrets import Secrets
 from patentsys.crawl.transport import Request
@@ -58,9 +56,7 @@ def _host(url: str) -> str:
 def _is_web_address(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        # The two parsers must agree, or the host that was checked would not be the one contacted.
-        named = bool(parts.hostname) and "\\" not in parts.netloc and parts.port == parse_url(url).port
-        return parts.scheme in ("http", "https") and named
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
 

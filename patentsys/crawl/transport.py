@@ -4,28 +4,31 @@ import ipaddress
 import math
 import os
 import socket
-import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
 import requests
-import urllib3
 from requests.adapters import HTTPAdapter
 from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
-from requests.utils import get_environ_proxies, select_proxy
+from requests.utils import get_environ_proxies, select_proxy, urldefragauth
+from urllib3 import BaseHTTPResponse, Timeout, exceptions
 
 from patentsys.crawl.halt import Halt, Overdue
 from patentsys.crawl.reply import PageFailed, Retry, host_of, origin_of
 from patentsys.crawl.robots import AGENT
+from patentsys.crawl.watchdog import CONNECT_SECONDS, Watchdog
 from patentsys.errors import SourceError
 
-USER_AGENT = f"{AGENT}/0.1 (a patent search tool, run by its user)"
-CONNECT_SECONDS = 4.0
+_HEADERS = {
+    "User-Agent": f"{AGENT}/0.1 (a patent search tool, run by its user)",
+    "Accept": "*/*",
+    "Accept-Encoding": "gzip",
+}
 
-# Takes the status, the headers and the body as it arrives, and gives what the reply's body is to be.
-Receiver = Callable[[int, Mapping[str, str], Iterator[bytes]], bytes]
+# Takes a successful reply's status, headers and body as it arrives.
+Receiver = Callable[[int, Mapping[str, str], Iterator[bytes]], None]
 
 
 @dataclass(frozen=True)
@@ -45,89 +48,111 @@ class Request:
     json: Any = None
 
 
+class Down(Retry):
+    """No connection could be made, which is a fault of the host and not of one address."""
+
+
+@dataclass(frozen=True)
+class _Route:
+    pool: Any
+    whole_urls: bool  # a proxy for plain HTTP is asked for a whole address
+
+
 class Transport:
+    """Uses requests' parts and not its Session, which reads a redirect's body without bound, adds passwords from
+    ~/.netrc, and works out the route again for every request."""
+
     def __init__(self, halt: Halt, *, direct: bool) -> None:
         self._halt, self._direct = halt, direct
-        # Not a Session, which reads a redirect's body without bound and adds passwords from ~/.netrc.
+        self._watchdog = Watchdog(halt)
         self._adapter = HTTPAdapter(pool_maxsize=32)
+        self._routes: dict[str, _Route] = {}
         self._cookies: dict[str, RequestsCookieJar] = {}
-        self._proxies: dict[str, dict[str, str]] = {}
-        self._verify = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE") or True
 
     def close(self) -> None:
         self._adapter.close()
+        for route in list(self._routes.values()):
+            route.pool.close()
 
     def reach(self, origin: str) -> None:
         """Find out within seconds whether the host is there at all. A timeout alone would apply to each address."""
-        local = self._direct or _is_loopback(origin)
-        self._proxies[origin] = {} if local else get_environ_proxies(origin)
-        if select_proxy(origin, self._proxies[origin]):
-            return
-        parts = urlsplit(origin)
+        proxies = {} if self._direct or _is_loopback(origin) else get_environ_proxies(origin)
+        proxy, parts = select_proxy(origin, proxies), urlsplit(origin)
         address = parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
+        verify = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE") or True
         try:
-            self._halt.run(lambda: socket.create_connection(address, CONNECT_SECONDS / 2).close(), CONNECT_SECONDS + 1)
-        except (OSError, Overdue, UnicodeError) as error:
+            pool: Any = self._adapter.get_connection_with_tls_context(
+                requests.Request("GET", origin).prepare(), verify, proxies
+            )
+            self._adapter.cert_verify(pool, origin, verify, None)  # type: ignore[no-untyped-call]
+            if not proxy:
+                self._halt.run(lambda: socket.create_connection(address, 2).close(), CONNECT_SECONDS + 1)
+        except (OSError, Overdue, ValueError) as error:
             raise SourceError("unreachable", f"Could not reach {host_of(origin)}: {_cause(error)}.") from None
+        pool.ConnectionCls = self._watchdog.watched(pool.ConnectionCls)
+        self._routes[origin] = _Route(pool, bool(proxy) and parts.scheme == "http")
 
-    def send(
-        self, request: Request, bounds: Bounds, receive: Receiver | None = None
-    ) -> tuple[int, Mapping[str, str], bytes]:
+    def send(self, request: Request, bounds: Bounds, receive: Receiver | None) -> tuple[int, Mapping[str, str], bytes]:
         try:
-            return self._halt.run(lambda: self._exchange(request, bounds, receive), bounds.seconds)
-        except (Overdue, requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError):
+            with self._watchdog.allowing(math.inf if receive else bounds.seconds):
+                return self._exchange(request, bounds, receive)
+        except (Overdue, exceptions.ReadTimeoutError):
             raise Retry("the reply took too long", attempts=2) from None
-        except (requests.ConnectTimeout, requests.exceptions.ProxyError) as error:
+        except exceptions.NewConnectionError as error:
+            raise Down(_cause(error), attempts=4) from None
+        except (exceptions.ConnectTimeoutError, exceptions.ProxyError) as error:
             raise Down(_cause(error), attempts=1) from None
-        except requests.exceptions.SSLError as error:
+        except exceptions.SSLError as error:
             raise Down(_cause(error), attempts=3) from None
-        except requests.ConnectionError as error:
-            if isinstance(error.args[0], urllib3.exceptions.MaxRetryError):  # no connection was made
-                raise Down(_cause(error), attempts=4) from None
-            raise Retry("the connection was dropped") from None
-        except urllib3.exceptions.HTTPError:
-            raise Retry("the reply was cut short") from None
-        except (requests.RequestException, UnicodeError) as error:
+        except (requests.RequestException, ValueError) as error:
             # Its own message may quote a header, and so a key.
             raise PageFailed(f"A request to {host_of(request.url)} is malformed: {type(error).__name__}.") from None
+        except exceptions.HTTPError:
+            self._halt.check()
+            raise Retry("the reply was cut short") from None
 
     def _exchange(
         self, request: Request, bounds: Bounds, receive: Receiver | None
     ) -> tuple[int, Mapping[str, str], bytes]:
-        deadline = time.monotonic() + bounds.seconds
-        cookies = self._cookies.setdefault(host_of(request.url), RequestsCookieJar())
+        route, host = self._routes[origin_of(request.url)], host_of(request.url)
         prepared = requests.PreparedRequest()
-        headers = {"User-Agent": USER_AGENT, "Accept": "*/*", "Accept-Encoding": "gzip", **request.headers}
-        prepared.prepare(
-            request.method, request.url, headers, data=request.data, json=request.json, cookies=cookies.copy()
+        prepared.method, prepared.url = request.method, request.url
+        prepared.prepare_headers(_HEADERS | dict(request.headers))
+        prepared.prepare_body(request.data, None, request.json)
+        if cookies := self._cookies.get(host):
+            prepared.prepare_cookies(cookies.copy())
+        response = route.pool.urlopen(
+            request.method,
+            urldefragauth(request.url) if route.whole_urls else prepared.path_url,
+            prepared.body,
+            dict(prepared.headers),
+            retries=False,
+            redirect=False,
+            assert_same_host=False,
+            timeout=Timeout(connect=CONNECT_SECONDS, read=bounds.silence),
+            preload_content=False,
         )
-        with self._adapter.send(
-            prepared,
-            stream=True,
-            timeout=(CONNECT_SECONDS, bounds.silence),
-            verify=self._verify,
-            proxies=self._proxies[origin_of(request.url)],
-        ) as response:
+        try:
             if "Set-Cookie" in response.headers:
-                extract_cookies_to_jar(cookies, prepared, response.raw)  # type: ignore[no-untyped-call]
-            streamed = receive and response.status_code < 300
-            chunks = self._chunks(response, math.inf if streamed else bounds.size, deadline)
-            body = receive(response.status_code, response.headers, chunks) if receive and streamed else b"".join(chunks)
-            return response.status_code, response.headers, body
-
-    def _chunks(self, response: requests.Response, most: float, deadline: float) -> Iterator[bytes]:
-        size = 0
-        while chunk := response.raw.read1(1 << 18, decode_content=True):
-            self._halt.check()
-            if time.monotonic() > deadline:
-                raise Overdue
-            if (size := size + len(chunk)) > most:
-                raise PageFailed(f"{host_of(response.url)} sent a reply of more than {most:,} bytes.")
-            yield chunk
+                jar = self._cookies.setdefault(host, RequestsCookieJar())
+                extract_cookies_to_jar(jar, prepared, response)  # type: ignore[no-untyped-call]
+            if receive and response.status < 300:
+                receive(response.status, response.headers, _chunks(response, math.inf, host))
+                return response.status, response.headers, b""
+            return response.status, response.headers, b"".join(_chunks(response, bounds.size, host))
+        except BaseException:
+            response.close()
+            raise
+        finally:
+            response.release_conn()
 
 
-class Down(Retry):
-    """No connection could be made, which is a fault of the host and not of one address."""
+def _chunks(response: BaseHTTPResponse, most: float, host: str) -> Iterator[bytes]:
+    size = 0
+    while chunk := response.read1(1 << 18, decode_content=True):
+        if (size := size + len(chunk)) > most:
+            raise PageFailed(f"{host} sent a reply of more than {most:,} bytes.")
+        yield chunk
 
 
 def _is_loopback(url: str) -> bool:
@@ -140,7 +165,7 @@ def _is_loopback(url: str) -> bool:
 
 def _cause(error: BaseException) -> str:
     """The operating system's own few words, from under the libraries' wrappers."""
-    proxy = " (through the proxy)" if isinstance(error, requests.exceptions.ProxyError) else ""
+    proxy = " (through the proxy)" if isinstance(error, exceptions.ProxyError) else ""
     while inner := error.__cause__ or error.__context__:
         error = inner
     return (getattr(error, "strerror", None) or str(error) or "timed out").rstrip(".") + proxy
