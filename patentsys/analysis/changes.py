@@ -56,7 +56,7 @@ def _compare(view: View, by: str, title: str, facet: str, pick: _Pick, method: s
     earlier, recent = (view.mask & (years >= start) & (years < start + PERIOD) for start in starts)
     rows = []
     if not view.coverage.complete:
-        note = "Not given for a sample, whose years show how it was picked. Fetch all to see this."
+        note = "Not given while only a part is held, since its years show how it was picked. Fetch all to see this."
     elif not earlier.any() or not recent.any():
         note = f"This compares {spoken[0]} with {spoken[1]}, and needs documents from both."
     else:

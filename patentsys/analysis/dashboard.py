@@ -18,7 +18,7 @@ from patentsys.workspace import Workspace
 
 
 class Analysis(NamedTuple):
-    count: Callable[[View], Trend]
+    of: Callable[[View], Trend]
     parts: tuple[str, ...]  # of the landscape
     shown: int | None = None  # rows on the dashboard
 
@@ -45,18 +45,26 @@ ANALYSES = {
 }
 
 
+def parts_of(analyses: Iterable[str]) -> set[str]:
+    return {part for by in analyses for part in ANALYSES[by].parts}
+
+
 def dashboard(workspace: Workspace, selection: Selection, versus: Sequence[str] = ()) -> Dashboard:
-    view = open_view(workspace, selection, {part for analysis in ANALYSES.values() for part in analysis.parts})
-    charts = {"year": years.years_around(view)}
-    if versus:
-        charts["versus"] = years.versus({label: years.by_year(one) for label, one in compared(view, versus).items()})
-    charts |= {by: one.count(view.limited(one.shown)) for by, one in ANALYSES.items() if by != "year"}
-    # One scheme is enough, and many offices give only the IPC.
+    view = open_view(workspace, selection, parts_of(ANALYSES))
+    yearly = {label: years.by_year(one) for label, one in compared(view, versus).items()}
+    return draw_up(view, {"versus": years.versus(yearly)} if len(yearly) > 1 else {})
+
+
+def draw_up(view: View, leading: dict[str, Trend]) -> Dashboard:
+    """The charts of a view, after those given."""
+    charts = leading | {"year": years.years_around(view)}
+    charts |= {by: one.of(view.limited(one.shown)) for by, one in ANALYSES.items() if by != "year"}
+    # One scheme is enough, but many offices give only the IPC.
     coded = [np.count_nonzero(view.landscape.facet(scheme).having(view.mask)) for scheme in ("cpc", "ipc")]
     if coded[1] <= coded[0]:
         del charts["ipc"]
-    terms = view.query.terms if view.query else ()
-    return Dashboard(selection, terms, (), view.coverage.complete, view.coverage.sentence, _summary(view), charts)
+    terms, held = view.query.terms if view.query else (), view.coverage
+    return Dashboard(view.selection, terms, held.sources, held.complete, held.sentence, _summary(view), charts)
 
 
 def compared(view: View, others: Iterable[str]) -> dict[str, View]:
@@ -69,7 +77,7 @@ def facets(workspace: Workspace, selection: Selection, limit: int | None = 10) -
     """The counts beside a list of results."""
     names = ("assignee", "inventor", "cpc", "office")
     view = open_view(workspace, selection, (*names, "stage"), limit)
-    found = {"year": years.years_around(view).rows} | {name: ANALYSES[name].count(view).rows for name in names}
+    found = {"year": years.years_around(view).rows} | {name: ANALYSES[name].of(view).rows for name in names}
     return found | {"stage": rankings.top(view, "stage")}
 
 

@@ -13,6 +13,7 @@ from patentsys.analysis.offices import OFFICES, Office
 from patentsys.analysis.values import Named, Trend
 
 _ROOT = "All"
+_MOST_NODES = 50
 _SECTIONS = "HGBACFEDY"  # each keeps its colour from chart to chart
 
 
@@ -51,7 +52,7 @@ def treemap(trend: Trend) -> Plot:
 
 def tile_map(trend: Trend) -> Plot:
     """One tile for each office, darker for more. An office that has no place gets one in a row below."""
-    counts = {row.key: row.count for row in trend.rows}
+    counts = {str(row.key): row.count for row in trend.rows}
     width, depth = (max(getattr(office, side) for office in OFFICES.values()) + 1 for side in ("column", "row"))
     unplaced = enumerate(code for code in counts if code not in OFFICES)
     offices = OFFICES | {code: Office("", place % width, depth + 1 + place // width) for place, code in unplaced}
@@ -81,9 +82,11 @@ def tile_map(trend: Trend) -> Plot:
 
 def network(trend: Trend) -> Plot:
     """An arc diagram: names stand in a column, where none can cover another, and partners stand together."""
-    counts = {str(row.key): row.count for row in trend.rows}
+    links = trend.links if len(trend.rows) <= _MOST_NODES else trend.links[: _MOST_NODES // 2]
+    linked = {name for link in links for name in (link.source, link.target)}
+    counts = {str(row.key): row.count for row in trend.rows if row.key in linked}
     partners: dict[str, list[str]] = {name: [] for name in counts}
-    for link in trend.links:
+    for link in links:
         partners[link.source].append(link.target)
         partners[link.target].append(link.source)
     places: dict[str, int] = {}
@@ -92,11 +95,11 @@ def network(trend: Trend) -> Plot:
         if (name := waiting.pop()) not in places:
             places[name] = len(places)
             waiting += partners[name][::-1]
-    strongest, most = max(link.count for link in trend.links), max(counts.values())
-    longest = max(abs(places[link.source] - places[link.target]) for link in trend.links)
+    strongest, most = max(link.count for link in links), max(counts.values())
+    longest = max(abs(places[link.source] - places[link.target]) for link in links)
     turns = [math.pi * step / 16 for step in range(17)]
     arcs = []
-    for link in trend.links:
+    for link in links:
         one, two = places[link.source], places[link.target]
         reach = math.sqrt(abs(one - two) / longest)
         arcs.append(

@@ -16,7 +16,8 @@ Mask = NDArray[np.bool_]  # for each unit (family or document), whether it is se
 def distinct(values: Integers) -> Integers:
     """Sorted. Many times faster than numpy's own `unique`, which hashes."""
     ordered = np.sort(values)
-    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
+    first: Mask = np.diff(ordered, prepend=ordered[:1] - 1) != 0
+    return ordered[first]
 
 
 class Facet:

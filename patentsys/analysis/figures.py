@@ -1,10 +1,11 @@
-"""Each analysis as a Plotly figure, built of plain values: importing Plotly and validating take longer than counting."""
+"""Each analysis as a Plotly figure, built of plain values: Plotly's own classes take longer than the counting."""
 
 from __future__ import annotations
 
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from patentsys.analysis import diagrams
@@ -22,13 +23,14 @@ from patentsys.analysis.drawing import (
     plot_of,
     tint,
 )
-from patentsys.analysis.values import LIBRARY, Cell, Change, Cited, Named, Share, Trend
+from patentsys.analysis.values import Cell, Change, Cited, Named, Share, Trend
 from patentsys.analysis.years import STAGES
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 _NAME = 34  # characters of a name on an axis
+_MOST_BARS = 30
 _LINE = 26  # pixels for each
 _DASHES = ["solid", "dash", "dot", "dashdot"]
 
@@ -36,7 +38,8 @@ _DASHES = ["solid", "dash", "dot", "dashdot"]
 def plot(trend: Trend) -> Plot:
     if not trend.rows:
         return plot_of([], 120, {"visible": False}, {"visible": False})
-    return _DRAWERS[trend.by](trend)
+    drawer = _DRAWERS[trend.by]
+    return drawer(replace(trend, rows=trend.rows[:_MOST_BARS]) if drawer in (_ranking, _changes) else trend)
 
 
 def figure(trend: Trend) -> Figure:
@@ -69,8 +72,7 @@ def _years(trend: Trend) -> Plot:
     hovers = [
         hover(y, f"{n:,} {trend.unit}", late and "Incomplete") for y, n, late in zip(years, counts, hidden, strict=True)
     ]
-    # An office's totals stand for documents that the library does not hold.
-    filters = [{"year": year} if trend.basis == LIBRARY else {} for year in years]
+    filters = list(map(trend.filter_of, trend.rows))
     bars = marks("bar", hovers, filters, x=years, y=counts, width=0.8, marker={"color": colours})
     return _timeline(trend, [bars], 320, counting(max(counts), trend.unit.capitalize()))
 
@@ -84,7 +86,7 @@ def _lines(trend: Trend) -> Plot:
             marks(
                 "scatter",
                 [hover(name, f"{year}: {counts.get(year, 0):,} {trend.unit}") for year in years],
-                [{"year": year, "stage": series} if trend.by == "stage" else {} for year in years],
+                [trend.filter_of(Cell(year, 0, series)) for year in years],
                 x=years,
                 y=[counts.get(year, 0) for year in years],
                 name=label(name, _NAME),
@@ -113,7 +115,6 @@ def _timeline(trend: Trend, traces: list[Plot], height: int, yaxis: Plot, **rest
 
 
 def _ranking(trend: Trend) -> Plot:
-    facet = {"citations": "number", "pagerank": "number"}.get(trend.by, trend.by)
     names, hovers, lengths = [], [], list[float]()
     for row in trend.rows:
         name = row.name if isinstance(row, Named) else row.title if isinstance(row, Cited) else None
@@ -123,19 +124,19 @@ def _ranking(trend: Trend) -> Plot:
         names.append(label(f"{row.key} {name}" if name else row.key, _NAME + 6 * bool(name)))
         hovers.append(hover(row.key, name, *facts))
         lengths.append(round(row.pagerank, 2) if isinstance(row, Cited) and trend.by == "pagerank" else row.count)
-    bars = _bars(hovers, [{facet: row.key} for row in trend.rows], lengths, BLUE)
+    bars = _bars(hovers, list(map(trend.filter_of, trend.rows)), lengths, BLUE)
     return _bar_plot([bars], names, max(lengths))
 
 
 def _changes(trend: Trend) -> Plot:
-    rows, facet = cast(Sequence[Change], trend.rows), "term" if trend.by == "terms" else "assignee"
+    rows = cast(Sequence[Change], trend.rows)
     periods = zip(trend.periods, ([row.before for row in rows], [row.count for row in rows]), (GREY, BLUE), strict=True)
     traces = []
     for period, counts, colour in periods:
         if any(counts):
             spoken = period.replace("..", "-")
             hovers = [hover(row.key, f"{spoken}: {n:,} {trend.unit}") for row, n in zip(rows, counts, strict=True)]
-            filters = [{facet: row.key, "year": period} for row in rows]
+            filters = [trend.filter_of(row) | {"year": period} for row in rows]
             traces.append(_bars(hovers, filters, counts, colour) | {"name": spoken})
     drawn = _bar_plot(traces, [label(row.key, _NAME) for row in rows], max(max(r.count, r.before) for r in rows))
     drawn["layout"] |= {"showlegend": True, "height": 60 + (_LINE + 8 * (len(traces) - 1)) * len(rows)}
@@ -169,7 +170,7 @@ def _grid(trend: Trend) -> Plot:
     bubbles = marks(
         "scatter",
         [hover(c.series, f"{c.key} {trend.names.get(str(c.key), '')}", f"{c.count:,} {trend.unit}") for c in cells],
-        [{"assignee": cell.series, facet: cell.key} for cell in cells],
+        list(map(trend.filter_of, cells)),
         x=[cell.key if facet == "year" else columns.index(str(cell.key)) for cell in cells],
         y=[series.index(cell.series) for cell in cells],
         mode="markers",

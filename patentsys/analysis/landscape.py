@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
-from pathlib import Path
 from threading import Lock
 
 import numpy as np
@@ -13,6 +12,7 @@ from patentsys.analysis.facet import Facet, Integers, Mask
 from patentsys.analysis.names import group_names
 from patentsys.analysis.people import Inventors
 from patentsys.analysis.selection import Filter, Selection, year_span
+from patentsys.analysis.sql import statement
 from patentsys.analysis.terms import Terms
 from patentsys.store.database import Connection, Store
 
@@ -99,7 +99,7 @@ class Landscape:
             db.execute(f"CREATE TEMP TABLE chosen AS {select} WHERE {these}", [str(list(self._wanted))])
 
     def _read_units(self, db: Connection) -> None:
-        sql = _sql("landscape").format(day=_DAYS[self._date], own=self._date)
+        sql = statement("landscape").format(day=_DAYS[self._date], own=self._date)
         rows = db.execute(sql, {"by_family": self._by_family}).fetchnumpy()
         self.ids: Integers = np.asarray(rows["id"], np.int64)
         self._family_hashes, self.families = np.unique(np.asarray(rows["family"]), return_inverse=True)
@@ -154,7 +154,7 @@ class Landscape:
         known = db.execute(f"SELECT id, hash({self._unit}) AS unit FROM chosen ORDER BY unit").fetchnumpy()
         units, kept = self._units_of(known["id"])
         hashes = np.asarray(known["unit"])[kept]
-        rows = db.execute(_sql("citations").format(unit=self._unit)).fetchnumpy()
+        rows = db.execute(statement("citations").format(unit=self._unit)).fetchnumpy()
         (citing, inside), (cited, held) = (_places(hashes, rows[end]) for end in ("citing", "cited"))
         self.citations: Integers = np.bincount(units[cited[held]], minlength=len(self.years))
         self.cites: tuple[Integers, Integers] = units[citing[inside & held]], units[cited[inside & held]]
@@ -172,7 +172,3 @@ def _places(ordered: Integers, values: object) -> tuple[Integers, Mask]:
     found = places < len(ordered)
     found[found] = ordered[places[found]] == wanted[found]
     return places, found
-
-
-def _sql(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations, groupby
 from operator import itemgetter
 
@@ -48,6 +49,17 @@ def by_pagerank(view: View) -> Trend:
     return _influential(view, "pagerank", f"Most influential {view.unit}, by PageRank", note)
 
 
+def citation_network(view: View, ranked: Trend) -> Trend:
+    """All citations among the selected units, with every unit that makes or receives one."""
+    landscape, numbers = view.landscape, view.landscape.facet("number")
+    number_of = dict(zip(numbers.units.tolist(), (numbers.labels[value] for value in numbers.values), strict=True))
+    ends = np.array(landscape.cites).T
+    pairs = ends[view.mask[ends].all(axis=1)].tolist()
+    nodes = sorted({(number_of[unit], int(landscape.citations[unit])) for pair in pairs for unit in pair})
+    links = sorted((number_of[citing], number_of[cited]) for citing, cited in pairs)
+    return replace(ranked, rows=[Row(*node) for node in nodes], links=[Link(*link, 1) for link in links])
+
+
 def pagerank(size: int, citing: Integers, cited: Integers) -> NDArray[np.float64]:
     """Scaled so that the average is 1. What cites nothing passes its weight to all alike."""
     made, ranks = np.bincount(citing, minlength=size), np.ones(size)
@@ -76,8 +88,5 @@ def _influential(view: View, by: str, title: str, note: str) -> Trend:
         )
         for unit, value in zip(units[best].tolist(), values[best].tolist(), strict=True)
     ]
-    keys = dict(zip(units[best].tolist(), (str(row.key) for row in rows), strict=True))
-    among = np.isin(landscape.cites, units[best]).all(axis=0)
-    links = sorted((keys[one], keys[two]) for one, two in np.array(landscape.cites).T[among].tolist())
     none = "None of them is cited by another " + ("in the library." if by == "citations" else "of them.")
-    return view.trend(by, title, rows, [note if rows else none], links=[Link(*link, 1) for link in links])
+    return view.trend(by, title, rows, [note if rows else none])

@@ -22,4 +22,4 @@ def _read() -> dict[str, Office]:
     }
 
 
-OFFICES: dict[object, Office] = {**_read()}
+OFFICES = _read()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from patentsys.analysis.view import View, move_notes
 from patentsys.analysis.years import hidden_from, yearly
 from patentsys.query.classes import class_names
 
+_MOVED = 30  # the largest groups, whose moves could bend a chart
 _CROSSED = 12  # rows and columns of a grid, unless a limit is asked for
 _BRANCHES = {"section": 9, "class": 40, "subclass": 100, "group": 250}  # the largest of each level that the tree keeps
 
@@ -35,7 +37,7 @@ def by_inventor(view: View) -> Trend:
 
 def by_office(view: View) -> Trend:
     rows = top(view, "office")
-    named = [Named(row.key, row.count, OFFICES[row.key].name if row.key in OFFICES else None) for row in rows]
+    named = [Named(row.key, row.count, OFFICES[str(row.key)].name if row.key in OFFICES else None) for row in rows]
     notes = ["A family is counted at each office where it has a matching document."] * (view.unit == "families")
     return view.trend("office", "Offices", named, view.lacking("office", "office") + notes)
 
@@ -47,8 +49,16 @@ def office_map(view: View) -> Trend:
 def by_class(view: View, scheme: str = "cpc", level: str = "subclass") -> Trend:
     rows = named_classes(view, top(view, scheme, level))
     notes = view.lacking(scheme, f"{scheme.upper()} code")
-    notes += move_notes(str(row.key) for row in rows) if scheme == "cpc" else []
+    notes += _moves_among(view, rows) if scheme == "cpc" else []
     return view.trend(scheme, f"Top {scheme.upper()} classes", rows, notes)
+
+
+def _moves_among(view: View, rows: Sequence[Row]) -> list[str]:
+    """Only of the groups that are in use here, the largest first: a subclass may have a score of moves."""
+    shown = {str(row.key).partition("/")[0] for row in rows}
+    groups = [str(row.key) for row in top(view.limited(None), "cpc", "group")]
+    used = [code for code in groups if not shown.isdisjoint((code[:1], code[:3], code[:4], code))][:_MOVED]
+    return move_notes(used or sorted(shown))
 
 
 def named_classes(view: View, rows: list[Row]) -> list[Named]:
@@ -74,7 +84,7 @@ def class_tree(view: View) -> Trend:
     notes = view.lacking("cpc", "CPC code")
     if rows:
         notes.append("One with several codes is counted in each class. The smallest classes are not drawn.")
-    notes += move_notes([str(row.key) for row in rows if level_of(str(row.key)) == "group"][:_CROSSED])
+    notes += _moves_among(view, rows)
     return view.trend(
         "classes",
         "Classes, from section to group",
@@ -104,7 +114,7 @@ def assignee_by_class(view: View) -> Trend:
         counts = classes.counts(assignees.having(view.mask, [leader]))
         rows += [Cell(classes.labels[c], int(counts[c]), assignees.labels[leader]) for c in columns if counts[c]]
     names = class_names(view.workspace.settings.home, {str(row.key) for row in rows})
-    notes = view.lacking("assignee", "assignee") + view.lacking("cpc", "CPC code")
+    notes = view.lacking("assignee", "assignee") + view.lacking("cpc", "CPC code") + _moves_among(view, rows)
     return view.trend("assignee-cpc", "Top assignees by class", rows, notes, names=names)
 
 

@@ -12,9 +12,10 @@ from patentsys.query.concepts import STOPWORDS
 from patentsys.query.words import singular, split_words
 
 # Model-written: words that titles use whatever their subject.
-_BOILERPLATE = frozenset(
-    ["and", "or", "not", "same", "method", "system", "apparatus", "device", "process", "use", "used", "based", "related", "associated", "including", "containing", "therefor", "therefrom", "therewith", "thereto", "making", "preparation", "application", "kind", "type", "novel", "new", "improved", "improvement", "assembly", "arrangement", "equipment", "mean", "providing", "provided", "between", "through", "within", "during", "under", "over", "without"]
-)
+_BOILERPLATE = """and or not same method system apparatus device process use used based related associated including
+containing therefor therefrom therewith thereto making preparation application kind type novel new improved improvement
+assembly arrangement equipment mean providing provided between through within during under over without"""
+_DULL = STOPWORDS | frozenset(_BOILERPLATE.split())
 
 
 class Terms(Facet):
@@ -64,4 +65,4 @@ class _Labels(Sequence[str]):
 
 def _term(word: str) -> str:
     term = singular(word)
-    return "" if word in STOPWORDS or term in _BOILERPLATE or len(term) < 2 or term.isdigit() else term
+    return "" if word in _DULL or term in _DULL or len(term) < 2 or term.isdigit() else term

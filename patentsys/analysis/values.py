@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
 from patentsys.analysis.selection import Selection
@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from patentsys.harvest.run import Outcome
 
 LIBRARY = "library"  # the basis of all but an office's own totals
+
+_FACETS = {"classes": "cpc", "map": "office", "terms": "term", "citations": "number", "pagerank": "number"}
+_FACETS |= dict.fromkeys(("risers", "entrants", "network"), "assignee")
 
 
 @dataclass(frozen=True)
@@ -103,9 +106,29 @@ class Trend:
     names: Mapping[str, str] = field(default_factory=dict)  # of the class codes that head a grid's columns
     sources: Sequence[Outcome] = ()
 
+    @property
+    def failures(self) -> list[Outcome]:
+        return [outcome for outcome in self.sources if outcome.failed]
+
+    @property
+    def stranded(self) -> bool:
+        """Whether there is nothing to count because no source answered, which is not the same as no hits."""
+        return not self.total and bool(self.sources) and len(self.failures) == len(self.sources)
+
+    def filter_of(self, row: Row) -> dict[str, Any]:
+        """The filter that leaves what a row counts. Empty if there is none, as for an office's own totals."""
+        if self.basis != LIBRARY or self.by in ("versus", "concentration"):
+            return {}
+        if isinstance(row, Cell):
+            series, _, key = self.by.partition("-")
+            return {series: row.series, key or "year": row.key}
+        named = {_FACETS.get(self.by, self.by): row.key}
+        return named | {"year": self.periods[1]} if isinstance(row, Change) else named
+
     def table(self) -> tuple[list[str], list[tuple[Any, ...]]]:
-        """Headings and rows, for CSV."""
-        return [column.name for column in fields(self.rows[0] if self.rows else Row)], list(map(astuple, self.rows))
+        """Headings and rows, for CSV. Of a network they are the links."""
+        rows: Sequence[Row | Link] = self.links or self.rows
+        return [column.name for column in fields(rows[0] if rows else Row)], [tuple(vars(r).values()) for r in rows]
 
     def plot(self) -> dict[str, Any]:
         """The chart as plain `data` and `layout`, untitled. A mark's `customdata` is its filter, {facet: value}."""

@@ -65,7 +65,8 @@ class View:
         caption = f"{self.amount(self.total)}, {'by' if 'hidden_from' in rest else 'dated by'} {self.dating}"
         fallbacks = int(np.count_nonzero(self.landscape.fell_back & self.mask))
         undated = int(np.count_nonzero(self.mask & (self.landscape.years == 0)))
-        said = list(notes) if self.total else ["Nothing in the library matches."]
+        nothing = f"Nothing in the library matches. {' '.join(self.coverage.gaps)}".strip()
+        said = list(notes) if self.total else [nothing]
         if timed and fallbacks:
             said.append(f"Dated by filing or else publication, for want of a priority date: {self.amount(fallbacks)}.")
         if timed and undated:
@@ -73,16 +74,17 @@ class View:
         return Trend(
             by=by,
             title=title,
-            caption=caption if self.coverage.complete else f"{caption}. {self.coverage.brief}",
+            caption=caption if self.coverage.complete else f"{caption}. {self.coverage.sentence}",
             unit=self.unit,
             date=self.selection.date,
             basis=LIBRARY,
             complete=self.coverage.complete,
             total=self.total,
             rows=rows,
-            notes=list(dict.fromkeys([*said, *move_notes(self._codes())])),
+            notes=list(dict.fromkeys([*said, *move_notes(self.codes())])),
             fallbacks=fallbacks,
             undated=undated,
+            sources=self.coverage.sources,
             **rest,
         )
 
@@ -101,18 +103,18 @@ class View:
     def limited(self, limit: int | None) -> View:
         return replace(self, limit=limit)
 
-    def _codes(self) -> list[str]:
+    def codes(self) -> list[str]:
         asked = [node for node in walk(self.query.tree) if isinstance(node, Code)] if self.query else []
         return [code.value for code in asked if code.field == "cpc"] + self.selection.values("cpc")
 
 
 def move_notes(codes: Iterable[str]) -> list[str]:
     """So that a change of the scheme does not pass for a trend."""
-    targets: dict[tuple[str, int], list[str]] = {}
+    targets: dict[str, list[str]] = {}
     for move in dict.fromkeys(move for code in codes for move in class_moves(code)):
-        targets.setdefault((move.old, move.year), []).append(move.new)
-    moves = [f"{old} to {' and '.join(new)} in {year}" for (old, year), new in targets.items()]
-    return [f"CPC moved {'; '.join(moves)}. Count the old and new classes together."] if moves else []
+        targets.setdefault(move.old, []).append(f"{move.new} ({move.year})")
+    moves = "; ".join(f"{old} to {', '.join(new)}" for old, new in targets.items())
+    return [f"Count old and new classes together, since the CPC moved {moves}."] if moves else []
 
 
 def open_view(workspace: Workspace, selection: Selection, parts: Iterable[str], limit: int | None = None) -> View:

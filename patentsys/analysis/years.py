@@ -36,15 +36,12 @@ def growth(counts: Mapping[int, int], hidden_from: int, series: str | None = Non
 
 def hidden_note(hidden_from: int, by: str, seen_until: date) -> str:
     cause = "the year is unfinished" if by == "published" else "applications are published 18 months after filing"
-    return f"From {hidden_from} the counts are incomplete and left out of growth: the data ends on {seen_until}, and {cause}."
+    reason = f"the data ends on {seen_until}, and {cause}"
+    return f"From {hidden_from} the counts are incomplete and left out of growth: {reason}."
 
 
 def hidden_from(view: View) -> int:
     return first_hidden_year(view.seen_until, view.selection.date)
-
-
-def hidden_notes(view: View) -> list[str]:
-    return [hidden_note(hidden_from(view), view.selection.date, view.seen_until)]
 
 
 def yearly(view: View, mask: Mask) -> dict[int, int]:
@@ -54,9 +51,9 @@ def yearly(view: View, mask: Mask) -> dict[int, int]:
 
 def by_year(view: View) -> Trend:
     counts, hidden = yearly(view, view.mask), hidden_from(view)
-    notes = hidden_notes(view) if counts else []
+    notes = [hidden_note(hidden, view.selection.date, view.seen_until)] * (max(counts, default=0) >= hidden)
     if not view.coverage.complete:
-        notes.insert(0, "No growth is given: the years of a sample show how it was picked, not how the field grew.")
+        notes.insert(0, "No growth is given: the years of a part show how it was picked, not how the field grew.")
     return view.trend(
         "year",
         f"{view.unit.capitalize()} by year",
@@ -103,6 +100,7 @@ def versus(trends: Mapping[str, Trend]) -> Trend:
         hidden_from=min(trend.hidden_from or 0 for trend in all_of),
         fallbacks=sum(trend.fallbacks for trend in all_of),
         undated=sum(trend.undated for trend in all_of),
+        sources=[outcome for trend in all_of for outcome in trend.sources],
     )
 
 

@@ -2,23 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Literal
 
 from patentsys.library.base import Base
 
 if TYPE_CHECKING:
+    import os
+
     from patentsys.analysis.names import NameGroup
-    from patentsys.analysis.selection import Selection
-    from patentsys.analysis.values import Dashboard, Named, Row
+    from patentsys.analysis.selection import Selection, Unit, Where
+    from patentsys.analysis.values import Dashboard, Named, Row, Trend
+    from patentsys.query.tree import DateField
 
 
 class Analysing(Base):
-    def dashboard(self, selection: Selection, versus: Sequence[str] = ()) -> Dashboard:
-        """Every analysis of a selection, from the library alone."""
-        from patentsys.analysis.dashboard import dashboard
+    def trends(
+        self,
+        text: str | None = None,
+        *,
+        by: str | None = None,
+        count: Unit = "families",
+        date: DateField = "priority",
+        where: Where = (),
+        versus: Sequence[str] = (),
+        level: str | None = None,
+        limit: int | None = None,
+        fetch: int | Literal["all"] | None = 500,
+        sources: Sequence[str] = (),
+        expand: bool = True,
+        without: Iterable[str] = (),
+        refresh: bool = False,
+        output: str | os.PathLike[str] | None = None,
+    ) -> Trend:
+        """Fetch as `query` does and count, by default by year. With no text, count the whole library.
 
-        return dashboard(self._workspace, selection, versus)
+        `output` is a report (.html) or a network (.net, .gexf). A source that fails raises nothing: see `failures`.
+        """
+        from patentsys.analysis.selection import Selection, read_filters
+        from patentsys.analysis.trends import trends
+
+        return trends(
+            self._workspace if text is None and not versus else self._online,
+            Selection(text, count, date, read_filters(where), expand, tuple(without)),
+            by=by,
+            versus=versus,
+            level=level,
+            limit=limit,
+            fetch=None if fetch == "all" else fetch,
+            sources=sources,
+            refresh=refresh,
+            output=output,
+        )
+
+    def dashboard(self, selection: Selection | str | None = None, versus: Sequence[str] = ()) -> Dashboard:
+        """Every analysis of a selection or a query, from the library alone."""
+        from patentsys.analysis.dashboard import dashboard
+        from patentsys.analysis.selection import Selection
+
+        return dashboard(
+            self._workspace, selection if isinstance(selection, Selection) else Selection(selection), versus
+        )
 
     def facets(self, selection: Selection, limit: int | None = 10) -> dict[str, Sequence[Row]]:
         """The counts by year, assignee, inventor, cpc, office and stage, from the library alone."""

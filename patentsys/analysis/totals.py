@@ -1,0 +1,74 @@
+"""Yearly totals from one office's own counts, for queries of which the library holds only a sample."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import cast
+
+from patentsys.analysis import years
+from patentsys.analysis.selection import year_span
+from patentsys.analysis.values import Row, Trend
+from patentsys.analysis.view import DATE_NAMES, View, move_notes
+from patentsys.errors import Failure
+from patentsys.harvest.run import Outcome
+from patentsys.harvest.years import YearlyCounts, yearly_counts
+
+
+def yearly_trends(views: Mapping[str, View], sources: Sequence[str]) -> dict[str, Trend]:
+    """One for each view, and all on one basis: the library's if it is complete, else an office's if one can count."""
+    held = {label: years.by_year(view) for label, view in views.items()}
+    if all(trend.complete for trend in held.values()):
+        return held
+    totals: dict[str, Trend] = {}
+    for label, view in views.items():
+        failed = {outcome.name for outcome in view.coverage.sources if outcome.failed}
+        asked = [trend.basis for trend in totals.values()][:1] or [
+            o.name for o in view.coverage.sources if not sources or o.name in sources
+        ]
+        asked = [name for name in asked if name not in failed]
+        if view.workspace.settings.offline or not view.query or not asked:
+            return held
+        if any(facet != "year" for facet, _ in view.selection.filters):
+            return _with_cause(held, "An office cannot count by these filters.")
+        counted = yearly_counts(view.workspace, view.query, view.selection.date, sources=asked)
+        if not counted.source:
+            failure = Outcome(asked[0], cast(Failure, counted.failure), None, 0, counted.cause)
+            return _with_cause(held, counted.cause, failure if counted.failure else None)
+        totals[label] = _trend(view, counted.source, counted)
+    return totals
+
+
+def _with_cause(held: dict[str, Trend], cause: str | None, failure: Outcome | None = None) -> dict[str, Trend]:
+    note, failed = f"No office's own totals can be given. {cause}", [failure] if failure else []
+    return {label: replace(t, notes=[*t.notes, note], sources=[*t.sources, *failed]) for label, t in held.items()}
+
+
+def _trend(view: View, source: str, counted: YearlyCounts) -> Trend:
+    spans = list(map(year_span, view.selection.values("year")))
+    counts = {year: n for year, n in counted.counts.items() if n and all(year in span for span in spans)}
+    total, hidden = sum(counts.values()), years.first_hidden_year(date.today(), counted.date)
+    notes = [
+        f"These are {source}'s own counts, since the library holds only a part. {view.coverage.sentence}".strip(),
+        years.hidden_note(hidden, counted.date, date.today()),
+        *move_notes(view.codes()),
+    ]
+    if counted.earlier and not spans:
+        notes.append(f"Left out, as older or undated: {counted.earlier:,} documents.")
+    return Trend(
+        by="year",
+        title=f"Documents at {source} by year",
+        caption=f"{total:,} documents as counted by {source}, by {DATE_NAMES[counted.date]} year",
+        unit="documents",
+        date=counted.date,
+        basis=source,
+        complete=True,
+        total=total,
+        rows=[Row(*pair) for pair in counts.items()],
+        notes=notes,
+        growth=years.growth(counts, hidden),
+        hidden_from=hidden,
+        undated=counted.earlier,
+        sources=view.coverage.sources,
+    )
