@@ -11,7 +11,7 @@ from patentsys.harvest.listing import BY_DATE, BY_RELEVANCE, Listing, can_split
 from patentsys.harvest.periods import Part
 from patentsys.harvest.texts import fetch_texts
 from patentsys.harvest.workers import opened
-from patentsys.query.tree import Query
+from patentsys.query.tree import Node, Query
 from patentsys.sources.narrowing import describe, narrow
 from patentsys.sources.protocol import Source
 from patentsys.workspace import Workspace
@@ -55,8 +55,8 @@ class Collector:
         journal = self._journal
         if not first and not last and total is not None and not self._is_saturated(total):
             if total != journal.reported:
-                journal.exhausted, journal.asked = False, 0
-            journal.reported, journal.at_least, journal.checked = total, False, now()
+                journal.restart(total)
+            journal.checked = now()
             journal.write()
         return total
 
@@ -86,52 +86,52 @@ class Collector:
 
     def harvest(self, fetch: int | None = None, *, refresh: bool = False) -> None:
         """List this many records, or with None all. It carries on from where any earlier attempt stopped."""
-        journal = self._journal
-        if not self._sent:
-            journal.reported, journal.exhausted, journal.checked = 0, True, now()
-            journal.write()
-            return
+        journal, wanted = self._journal, math.inf if fetch is None else fetch
         self._say_how_it_is_sent()
-        if listing := self._prepared(math.inf if fetch is None else fetch, refresh):
+        if not self._sent:
+            journal.restart(0)
+        elif listing := self._prepared(self._sent, wanted, refresh):
             listing.run()
-            if listing.reported is None and all(
-                part.ended or listing.listed == self.source.cap for part in listing.parts
-            ):
-                journal.reported, journal.at_least = listing.listed, listing.listed >= (self.source.cap or math.inf)
+            self._settle(listing)
         self._fetch_details()
         journal.asked = max(journal.asked, fetch or 0)
-        journal.exhausted |= fetch is None or (not journal.at_least and (journal.reported or math.inf) <= fetch)
-        journal.exhausted |= journal.reported == 0
+        got_all = journal.reported is not None and journal.reported <= wanted and not journal.at_least
+        journal.exhausted |= fetch is None or got_all
         journal.write()
 
-    def _prepared(self, wanted: float, refresh: bool) -> Listing | None:
+    def _prepared(self, sent: Node, wanted: float, refresh: bool) -> Listing | None:
         """What there is to list, or None if the source's total shows that nothing has changed."""
-        assert self._sent
         source, journal, before = self.source, self._journal, self._journal.account
-        finished = bool(before and (before.exhausted or wanted <= before.asked))
-        if refresh and before and (before.exhausted or before.asked):
+        if before and refresh and (before.exhausted or before.asked):  # an unfinished refresh is resumed instead
             before = None
-        # A first page may serve as the count, but one that is stored already is not asked for again.
-        total = source.count(self._sent) if before or not wanted or not source.pages_state_total else None
-        same = before and total is not None and total == before.reported and not self._is_saturated(total)
-        if not before or not before.fresh or total is not None:
-            journal.checked = now()
-        if same and finished and before and not (before.exhausted and before.missing):
-            return None
-        everything = wanted == math.inf or (total is not None and total <= wanted and not self._is_saturated(total))
-        deep = wanted > (source.cap or math.inf) and can_split(source)
-        listing = self._listing(BY_DATE if everything or deep else BY_RELEVANCE, wanted)
-        if not before or not listing.parts or (total is None and finished):
+        # A first page can serve as the count, unless it is stored already or not wanted.
+        total = source.count(sent) if before or not wanted or not source.pages_state_total else None
+        exact = total is not None and not self._is_saturated(total)
+        finished = bool(before and before.covers(wanted))
+        if before and (total == before.reported if exact else not finished and before.fresh):
+            journal.checked = now() if exact else before.checked
+            if finished and not (before.exhausted and before.missing):
+                return None
+        else:
+            journal.restart(total, at_least=total is not None and not exact)
+
+        by_date = wanted == math.inf or (exact and (total or 0) <= wanted)
+        by_date |= wanted > (source.cap or math.inf) and can_split(source)
+        listing = self._listing(BY_DATE if by_date else BY_RELEVANCE, wanted)
+        if not before or not listing.parts or (finished and not exact and (total is None or not by_date)):
             listing.parts = [Part(reported=total)]
-        elif total is not None and total != listing.reported and (finished or not self._is_saturated(total)):
+        elif total is not None and (total != listing.reported if exact else finished):
             listing.recount(total)
-        if not (before and (same or (before.fresh and total is None))):
-            journal.exhausted, journal.asked = False, 0
-        if total is not None or not before or finished:
-            journal.reported, journal.at_least = total, total is not None and self._is_saturated(total)
         if total is not None:
             listing.save()
         return listing
+
+    def _settle(self, listing: Listing) -> None:
+        journal, capped = self._journal, listing.listed >= (self.source.cap or math.inf)
+        if listing.reported is None and (listing.whole or capped):  # a site that states no total
+            journal.reported, journal.at_least = listing.listed, capped
+        if listing.whole and self.coverage and self.coverage.held > listing.listed >= (journal.reported or 0):
+            journal.keep_only(listing.numbers)
 
     def _listing(self, scope: str, wanted: float) -> Listing:
         assert self._sent
@@ -148,7 +148,7 @@ class Collector:
                 raise failure
 
     def _say_how_it_is_sent(self) -> None:
-        if self.source.caveat:
+        if self._sent and self.source.caveat:
             self._workspace.reporter.note(self.source.caveat)
         if self._residual:
             self._workspace.reporter.note(

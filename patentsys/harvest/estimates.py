@@ -7,8 +7,8 @@ LONG_SECONDS = 5.0
 MANY_RECORDS = 2000
 
 
-def announce(reporter: Reporter, source: Source, count: int, what: str, requests: int) -> None:
-    seconds = requests * source.seconds_each()
+def announce(reporter: Reporter, source: Source, count: int, what: str, requests: int, gap: float) -> None:
+    seconds = requests * gap
     if seconds >= LONG_SECONDS or count >= MANY_RECORDS:
         reporter.note(
             f"{source.name}: {count:,} {what} to fetch, in about {requests:,} requests and {duration(seconds)}. "

@@ -18,6 +18,8 @@ from patentsys.store.database import Connection, Store
 from patentsys.store.patents import find
 
 _OWN = "query = $query AND source = $source"
+_NEW_HITS = f"""INSERT INTO hits SELECT DISTINCT query, source, patent_id FROM listed
+                WHERE {_OWN} AND patent_id NOTNULL AND patent_id NOT IN (SELECT patent_id FROM hits WHERE {_OWN})"""
 
 
 def store_batches(db: Connection, batches: Iterable[Batch], source: str) -> dict[str, int]:
@@ -52,6 +54,11 @@ class Journal:
         self.at_least, self.lost = (before.at_least, before.lost) if before else (False, 0)
         self.exhausted, self.asked = (before.exhausted, before.asked) if before else (False, 0)
         self.checked = before.checked if before else ledger.now()
+
+    def restart(self, reported: int | None, *, at_least: bool = False) -> None:
+        """The source has a new answer, of which no fetch has been seen through yet."""
+        self.reported, self.at_least, self.checked = reported, at_least, ledger.now()
+        self.exhausted, self.asked = False, 0
 
     def parts(self, scope: str) -> list[Part]:
         """Newest first."""
@@ -105,17 +112,21 @@ class Journal:
                 self._keep_parts(db, scope, parts, {part for part, _ in pages})
             if not pages:
                 self._find_bare(db)
-            db.execute(
-                f"""INSERT INTO hits SELECT DISTINCT query, source, patent_id FROM listed WHERE {_OWN}
-                    AND patent_id NOT IN (SELECT patent_id FROM hits WHERE {_OWN}) AND patent_id NOTNULL""",
-                self._own,
-            )
+            db.execute(_NEW_HITS, self._own)
             db.execute(f"DELETE FROM harvests WHERE {_OWN}", self._own)
             asked = [self._query.key, self._source, self._query.text, ledger.spelled(self._query), self._sent]
             totals = [self.reported, self.at_least, self.lost, self.exhausted, self.asked, self.checked]
             db.execute("INSERT INTO harvests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", asked + totals)
             account = self._account(db)
         self.account, self._outdated = account, False
+
+    def keep_only(self, numbers: set[str]) -> None:
+        """What the source no longer lists stays in the library, but is no longer a hit."""
+        with self._store.write() as db:
+            kept = self._own | {"rows": packed([{"number": number} for number in numbers])}
+            db.execute(f"DELETE FROM listed WHERE {_OWN} AND number NOT IN {unpacked(number='VARCHAR')}", kept)
+            db.execute(f"DELETE FROM hits WHERE {_OWN}", self._own)
+            db.execute(_NEW_HITS, self._own)
 
     def _account(self, db: Connection) -> ledger.Coverage | None:
         return next((one for one in ledger.accounts(db, self._query.key) if one.source == self._source), None)

@@ -1,5 +1,6 @@
 """What each source reported for a query and how much of it is held. Reading it makes no request."""
 
+import math
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -42,9 +43,13 @@ class Coverage:
     def fresh(self) -> bool:
         return timedelta() <= now() - self.checked < FRESH
 
+    def covers(self, wanted: float) -> bool:
+        """Whether a fetch of this many records has been seen through."""
+        return self.exhausted or 0 < self.asked >= wanted
+
     def answers(self, query: Query, fetch: int | None) -> bool:
         """Whether asking the source for this many records, or with None for all, would be asking again."""
-        enough = self.exhausted or (fetch is not None and fetch <= self.asked)
+        enough = fetch == 0 or self.covers(math.inf if fetch is None else fetch)
         return enough and self.fresh and self.tree == spelled(query)
 
 

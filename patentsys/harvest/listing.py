@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from patentsys.crawl.reply import PageFailed
 from patentsys.errors import SourceError
@@ -23,6 +24,10 @@ def can_split(source: Source) -> bool:
     return source.can_send(Dates("published", FIRST_PATENT, FIRST_PATENT))
 
 
+def _unfinished(failure: PageFailed) -> SourceError:
+    return SourceError("unreachable", f"{failure} The same command fetches what is missing.")
+
+
 class Listing:
     def __init__(
         self, source: Source, tree: Node, journal: Journal, scope: str, reporter: Reporter, wanted: float = math.inf
@@ -33,6 +38,7 @@ class Listing:
         self._cap = source.cap or math.inf
         self._count_limit = source.count_limit or math.inf
         self._announced = False
+        self._old_links = {part.link for part in self.parts if part.link}
 
     @property
     def reported(self) -> int | None:
@@ -46,6 +52,17 @@ class Listing:
     @property
     def listed(self) -> int:
         return sum(len(part.numbers) + part.lost for part in self.parts)
+
+    @property
+    def numbers(self) -> set[str]:
+        return {number for part in self.parts for number in part.numbers}
+
+    @property
+    def whole(self) -> bool:
+        """Whether every hit is listed, as far as the source lets on."""
+        if self.reported is None:
+            return all(part.ended for part in self.parts)
+        return self.listed >= self.reported and not self.at_least
 
     def recount(self, total: int) -> None:
         """The source has changed. Only the periods in which it has are listed again."""
@@ -79,19 +96,15 @@ class Listing:
 
     def _fetch(self) -> None:
         """A page that fails waits until the others are done, and then has one more turn."""
-        failures: list[PageFailed] = []
-        for _ in range(2):
-            failures = []
-            while not failures:
-                self._split()
-                if not (jobs := list(self._jobs())):
-                    return
-                failures = self._store(jobs)
-            for part in self.parts:
-                if part.link and not self._source.page_size and _ and not part.ended:
-                    part.link, part.read, part.lost = None, [], 0  # the link may have expired with its session
-        self.save()
-        raise SourceError("unreachable", f"{failures[0]} The same command fetches what is missing.")
+        failed_before = False
+        while True:
+            self._split()
+            if not (jobs := list(self._jobs())):
+                return
+            if failures := self._store(jobs):
+                if failed_before:
+                    raise _unfinished(failures[0])
+                failed_before = True
 
     def _store(self, jobs: list[Job]) -> list[PageFailed]:
         failures, in_a_row = [], 0
@@ -101,7 +114,7 @@ class Listing:
             failures += [result for result in results if isinstance(result, PageFailed)]
             in_a_row = 0 if arrivals else in_a_row + len(results)
             if in_a_row >= MOST_FAILURES:
-                raise SourceError("unreachable", f"{failures[-1]} The same command fetches what is missing.")
+                raise _unfinished(failures[-1])
             for arrival in arrivals:
                 arrival.note()
                 for reason in (reason for page in arrival.batch.pages() for reason in page.rejected):
@@ -122,7 +135,7 @@ class Listing:
         if size and self._goal and not self._announced and not (self.at_least and self._wanted > self._goal):
             self._announced = True
             left = self._goal - self.listed
-            announce(self._reporter, self._source, left, "records", math.ceil(left / size))
+            announce(self._reporter, self._source, left, "records", math.ceil(left / size), self._source.seconds_each())
 
     def _depths(self) -> Iterator[tuple[Part, float]]:
         """Each part that is wanted, with how many of its records are."""
@@ -130,41 +143,40 @@ class Listing:
         for part in self.parts:
             if left > 0 and part.reported != 0:
                 yield part, left
-            left -= min(part.reported or 0, math.inf if self._too_many(part, part.reported or 0) else self._cap)
+            left -= min(part.reported or 0, math.inf if self._halves(part) else self._cap)
 
     def _jobs(self) -> Iterator[Job]:
-        source, by_relevance = self._source, self.scope == BY_RELEVANCE
+        source = self._source
         for part, wanted in self._depths():
-            tree, depth = part.of(self._tree), min(wanted, self._cap)
+            search, depth = Search(part.of(self._tree), self.scope == BY_RELEVANCE), min(wanted, self._cap)
             if source.page_size:
                 depth = min(depth, source.page_size if part.reported is None else part.reported)
                 for start, size in part.unread(int(depth), source.page_size):
-                    yield offset_page(source, part, Search(tree, by_relevance, start, size))
+                    yield offset_page(source, part, replace(search, start=start, size=size))
             elif not part.ended and len(part.numbers) < depth:
-                yield linked_pages(source, part, tree, by_relevance, depth, lambda n, p=part: self._too_many(p, n))  # type: ignore[misc]
+                most = self._cap if self._halves(part) else math.inf
+                yield linked_pages(source, part, search, depth, most, old_link=part.link in self._old_links)
+        self._old_links = set()
 
-    def _too_many(self, part: Part, total: int) -> bool:
-        splits = self.scope != BY_RELEVANCE and total > self._cap and can_split(self._source)
-        return splits and halves(part, self._tree) is not None
+    def _halves(self, part: Part) -> tuple[Part, Part] | None:
+        return halves(part, self._tree) if self.scope != BY_RELEVANCE and can_split(self._source) else None
+
+    def _over_the_cap(self) -> Iterator[tuple[Part, int, tuple[Part, Part]]]:
+        for part, _ in self._depths():
+            if part.reported and part.reported > self._cap and (pair := self._halves(part)):
+                yield part, part.reported, pair
 
     def _split(self) -> None:
+        """Each step is saved, since a large search takes many counts."""
         self._announce(None)
-        over = None
-        for over in iter(
-            lambda: next((p for p, _ in self._depths() if self._too_many(p, p.reported or 0)), None), None
-        ):
-            assert over
-            pair = halves(over, self._tree)
-            assert pair
-            newer, older = pair
-            newer.reported, total = self._count(newer), over.reported or 0
+        while over := next(self._over_the_cap(), None):
+            part, total, (newer, older) = over
+            newer.reported = self._count(newer)
             # The older half costs no request: its pages will prove the subtraction right or wrong.
-            older.reported = (
-                total - newer.reported if newer.reported <= total < self._count_limit else self._count(older)
-            )
-            at = self.parts.index(over)
-            self.parts[at : at + 1] = pair
-            self.parts = joined(self.parts, int(self._cap))
+            exact = newer.reported <= total < self._count_limit
+            older.reported = total - newer.reported if exact else self._count(older)
+            at = self.parts.index(part)
+            self.parts = joined([*self.parts[:at], newer, older, *self.parts[at + 1 :]], int(self._cap))
             self.save()
         self._announce(None)
 

@@ -1,13 +1,12 @@
 """Fetching the pages of one part of a search, by offset or by next links."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from patentsys.crawl.reply import PageFailed
+from patentsys.errors import SourceError
 from patentsys.harvest.periods import Part
-from patentsys.harvest.quality import check_list
-from patentsys.query.tree import Node
+from patentsys.harvest.quality import check_list, concerns_one_page
 from patentsys.sources.protocol import Batch, Search, Source
 
 _IDLE_PAGES = 3  # this many in a row with nothing new, and the next links are going nowhere
@@ -26,6 +25,8 @@ class Arrival:
         if batch.total is not None and (batch.total or not part.begun):  # past its end, a search "has no hits"
             part.reported = batch.total
         part.numbers |= numbers_in(batch)
+        if part.link and not search.link:  # it has begun again
+            part.lost = 0
         if not self.cut:
             part.lost += sum(len(page.rejected) + page.withheld for page in batch.pages())
             part.read.append((search.start, search.size))
@@ -46,31 +47,36 @@ def offset_page(source: Source, part: Part, search: Search) -> Job:
         yield failure
 
 
-def linked_pages(
-    source: Source, part: Part, tree: Node, by_relevance: bool, depth: float, too_many: Callable[[int], bool]
-) -> Job:
-    """It stops after the first page if `too_many` says that the total needs splitting."""
-    seen, link, visited, idle = set(part.numbers), part.link, {part.link}, 0
+def linked_pages(source: Source, part: Part, first: Search, depth: float, most: float, *, old_link: bool) -> Job:
+    """It stops at a page whose total is above `most`, since that search is to be split."""
+    held, passed = set(part.numbers), set[str]()
+    link, visited, idle = part.link, set(), 0
     while True:
-        search = Search(tree, by_relevance, link=link)
+        search = replace(first, link=link)
         try:
             batch = _checked(source, search)
-        except PageFailed as failure:
-            yield failure
+        except SourceError as error:
+            if old_link and concerns_one_page(error):  # it may have expired with the session that gave it
+                link, old_link = None, False
+                continue
+            if not isinstance(error, PageFailed):
+                raise
+            yield error
             return
-        new = numbers_in(batch) - seen
-        if len(seen) + len(new) > depth:
-            yield Arrival(part, search, _first(batch, seen, int(depth) - len(seen)), cut=True)
+        numbers, old_link = numbers_in(batch), False
+        if len(held) + len(numbers - held) > depth:
+            yield Arrival(part, search, _first(batch, held, int(depth) - len(held)), cut=True)
             return
-        seen |= new
-        idle = 0 if new else idle + 1
-        if batch.next in visited or idle >= _IDLE_PAGES or len(seen) >= (batch.total or math.inf):
+        idle = idle + 1 if numbers <= passed else 0
+        held |= numbers
+        passed |= numbers
+        visited.add(link)
+        if batch.next in visited or idle >= _IDLE_PAGES:
             batch = replace(batch, next=None)
         yield Arrival(part, search, batch)
-        if not batch.next or len(seen) >= depth or too_many(batch.total or 0):
+        if not batch.next or len(held) >= depth or (batch.total or 0) > most:
             return
         link = batch.next
-        visited.add(link)
 
 
 def _checked(source: Source, search: Search) -> Batch:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from patentsys.crawl.reply import PageFailed
+from patentsys.crawl.robots import Barred
 from patentsys.errors import SourceError
 from patentsys.records import Patent
 from patentsys.sources.protocol import Batch, Source
@@ -17,6 +19,16 @@ def is_bare(patent: Patent) -> bool:
 
 def has_text(patent: Patent) -> bool:
     return bool(patent.abstract or patent.claims or patent.description)
+
+
+def is_hollow(patents: Sequence[Patent]) -> bool:
+    """Whether a page's records lack what those of any source have."""
+    rows = _modern([patent for patent in patents if not is_bare(patent)])
+    return bool(rows) and not any(row.title or row.claims or row.description for row in rows)
+
+
+def concerns_one_page(error: SourceError) -> bool:
+    return isinstance(error, PageFailed | Barred) or error.status in ("layout-changed", "bad-query")
 
 
 def check_list(batch: Batch, source: Source) -> None:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 
 from patentsys.crawl.archive import ArchivedPage, read_archive
 from patentsys.errors import SourceError, UsageError
 from patentsys.extract.pages import read_page
-from patentsys.harvest.quality import is_bare
+from patentsys.harvest.quality import is_bare, is_hollow
 from patentsys.records.merging import Version
 from patentsys.store.adding import add_versions
 from patentsys.workspace import Workspace
@@ -25,7 +26,9 @@ class Reread:
 
 def reextract(workspace: Workspace) -> Reread:
     """What a page gives now takes the place of what it gave before."""
-    pages, failures = 0, Counter[str]()
+    pages = 0
+    read: set[tuple[str, datetime]] = set()  # a search's only hit is archived both as a list and as a document
+    unread: dict[tuple[str, datetime], str] = {}
     added: set[int] = set()
     updated: set[int] = set()
     archive = read_archive(workspace.settings.home, workspace.reporter.note)
@@ -37,7 +40,9 @@ def reextract(workspace: Workspace) -> Reread:
             try:
                 versions += _versions(page, workspace.settings.descriptions)
             except (SourceError, UsageError) as error:
-                failures[f"{page.source}: {error}"] += 1
+                unread[page.source, page.fetched] = f"{page.source}: {error}"
+            else:
+                read.add((page.source, page.fetched))
             workspace.reporter.progress("Reading the archive", pages, None)
             if len(versions) >= _BATCH:
                 break
@@ -48,6 +53,7 @@ def reextract(workspace: Workspace) -> Reread:
         added |= stored.added
         updated |= stored.updated
     workspace.reporter.progress("Reading the archive", pages, pages)
+    failures = Counter(reason for page, reason in unread.items() if page not in read)
     for failure, count in failures.most_common(5):
         workspace.reporter.note(f"{count:,} of the archived pages were skipped. {failure}")
     workspace.index.catch_up()
@@ -56,4 +62,6 @@ def reextract(workspace: Workspace) -> Reread:
 
 def _versions(page: ArchivedPage, descriptions: bool) -> list[Version]:
     read = read_page(page.body, page.layout, encoding=page.encoding, descriptions=descriptions, number=page.number)
+    if is_hollow(read.patents):
+        raise SourceError("layout-changed", "Its records have no titles.")
     return [Version(patent, page.source, page.fetched) for patent in read.patents if not is_bare(patent)]

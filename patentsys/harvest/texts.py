@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from patentsys.crawl.reply import PageFailed
-from patentsys.crawl.robots import Barred
 from patentsys.errors import SourceError
 from patentsys.harvest.estimates import announce
 from patentsys.harvest.journal import packed, store_batches, unpacked
 from patentsys.harvest.ledger import now
-from patentsys.harvest.quality import check_document
+from patentsys.harvest.quality import check_document, concerns_one_page
 from patentsys.harvest.workers import gathered, threads_for
 from patentsys.records import parse_number
 from patentsys.sources.protocol import Batch, Source
@@ -43,7 +41,7 @@ class Texts:
 def fetch_texts(workspace: Workspace, source: Source, links: Mapping[str, str | None]) -> Texts:
     """`links` has each number, with the link that a list gave for it, if any."""
     texts, task, done, in_a_row = Texts(), f"{source.name} documents", 0, 0
-    announce(workspace.reporter, source, len(links), "documents", len(links))
+    announce(workspace.reporter, source, len(links), "documents", len(links), source.seconds_each(document=True))
     jobs = (_ask(source, number, link) for number, link in links.items())
     try:
         for answers in gathered(jobs, min(len(links), threads_for(source)), _BATCH):
@@ -65,10 +63,6 @@ def fetch_texts(workspace: Workspace, source: Source, links: Mapping[str, str | 
     return texts
 
 
-def concerns_one_page(error: SourceError) -> bool:
-    return isinstance(error, PageFailed | Barred) or error.status in ("layout-changed", "bad-query")
-
-
 def _ask(source: Source, number: str, link: str | None) -> Iterator[Answer]:
     try:
         batch = source.document(parse_number(number), link)
@@ -83,14 +77,16 @@ def _ask(source: Source, number: str, link: str | None) -> Iterator[Answer]:
 
 def _keep(workspace: Workspace, source: Source, answers: list[Answer], links: Mapping[str, str | None]) -> None:
     held = "described" if workspace.settings.descriptions else "held"
-    rows = []
+    rows: dict[str, dict[str, str | None]] = {}
     for number, answer in answers:
-        failed = isinstance(answer, SourceError)
-        state = "waiting" if isinstance(answer, SourceError) else held if answer.patents else "absent"
-        rows.append(
-            {"number": number, "link": links[number], "state": state, "reason": str(answer) if failed else None}
-        )
-    own = {"source": source.name, "rows": packed(rows)}
+        if isinstance(answer, SourceError):
+            rows[number] = {"number": number, "link": links[number], "state": "waiting", "reason": str(answer)}
+            continue
+        given = [patent.number for patent in answer.patents if parse_number(number).names(parse_number(patent.number))]
+        for spelling in (number, *given):
+            state = held if answer.patents else "absent"
+            rows[spelling] = {"number": spelling, "link": links[number], "state": state, "reason": None}
+    own = {"source": source.name, "rows": packed(list(rows.values()))}
     with workspace.store.write() as db:
         store_batches(db, [answer for _, answer in answers if isinstance(answer, Batch)], source.name)
         db.execute(

@@ -68,8 +68,8 @@ class Epo(Office):
     def citing(self, number: Number) -> Batch | None:
         return self._list(f"ct={number.office}{cql.docdb_serial(number)}", 0, self.page_size)
 
-    def seconds_each(self) -> float:
-        return self._client.seconds_each("search")
+    def seconds_each(self, document: bool = False) -> float:
+        return 2 * self._client.seconds_each("retrieval") if document else self._client.seconds_each("search")
 
     def _token(self) -> str:
         if not (self._account.key and self._account.secret):

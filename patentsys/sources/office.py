@@ -15,6 +15,9 @@ class Office(Source):
         self._descriptions = settings.descriptions
         self.name, self.url, self.rate = rules.source, self._client.url, self._client.rate
 
+    def seconds_each(self, document: bool = False) -> float:
+        return self._client.seconds_each()
+
     def close(self) -> None:
         self._client.close()
 

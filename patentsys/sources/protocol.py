@@ -94,8 +94,8 @@ class Source(ABC):
         """The documents that cite this one, from a source that can say."""
         return None
 
-    def seconds_each(self) -> float:
-        """The gap between requests for lists, for estimates."""
+    def seconds_each(self, document: bool = False) -> float:
+        """What a page of results takes at the permitted pace, or a document. For estimates."""
         return 1 / self.rate
 
     def close(self) -> None:  # noqa: B027

@@ -94,9 +94,6 @@ class Uspto(Office):
     def citing(self, number: Number) -> Batch | None:
         return self._list(brs.citing(number), False, 0, self.page_size) if number.office == "US" else None
 
-    def seconds_each(self) -> float:
-        return self._client.seconds_each()
-
     def _handshake(self) -> _Token:
         reply = self._client.post("/api/users/me/session", json=-1)
         with suppress(LookupError, TypeError, ValueError):
