@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 from rapidfuzz.fuzz import ratio
 
-from patentsys.analysis.spelling import assignee_key, is_organisation, misspelt, untagged
+from patentsys.analysis.spelling import assignee_key, misspelt, slips_allowed, untagged
 from patentsys.query.words import split_words
 
 
@@ -26,8 +26,8 @@ class Placed(NamedTuple):
 
 
 def spelling(raw: str, documents: int) -> Spelling:
-    key = assignee_key(raw)
-    return Spelling(raw, documents, key, _blocks(key, is_organisation(raw, key)))
+    key, organisation = assignee_key(raw)
+    return Spelling(raw, documents, key, _blocks(key, organisation))
 
 
 def group(spellings: Sequence[Spelling], choices: Mapping[str, str]) -> dict[str, Placed]:
@@ -63,15 +63,16 @@ def _nearest(raw: str, others: list[str]) -> str:
 
 
 def _blocks(key: str, organisation: bool) -> list[int]:
-    """The key without its spaces, and that without each letter that may be a slip. Keys one slip apart share one."""
-    closed = key.replace(" ", "").encode()
-    blocks = {crc32(closed)}
-    if organisation and key.isascii() and " " in key:
-        start = 0
-        for word in key.split():
-            if len(word) >= 6 and word.isalpha():
-                blocks.update(crc32(closed[:at] + closed[at + 1 :]) for at in range(start + 1, start + len(word)))
-            start += len(word)
+    """The key without its spaces, and that without each letter, or word, that may be a slip."""
+    closed, words = key.replace(" ", "").encode(), key.split()
+    blocks, start = {crc32(closed)}, 0
+    for place, word in enumerate(words if organisation and key.isascii() else ()):
+        end, slips = start + len(word), slips_allowed(words, place)
+        if slips:
+            blocks.update(crc32(closed[:at] + closed[at + 1 :]) for at in range(start + 1, end))
+        if slips > 1:
+            blocks.add(crc32(closed[: start + 1] + b"*" + closed[end:]))
+        start = end
     return sorted(blocks)
 
 
