@@ -76,12 +76,13 @@ def query(library: Library, out: Output, text: str, why: bool, **options: Any) -
             "No source could be searched, and the library holds no match. Load files with `patentsys import`, "
             "or add --demo to try the built-in fictional office."
         )
-    return PARTLY_DONE if failures else None
+    short = any(outcome.status == "ok" and (outcome.rejected or outcome.missing) for outcome in answer.sources)
+    return PARTLY_DONE if failures or short else None
 
 
 def _outcome_line(outcome: Outcome) -> str:
     counts = f"{outcome.fetched:,}" + ("" if outcome.reported is None else f" of {outcome.reported:,}") + " fetched"
-    if outcome.status in ("ok", "cached"):
+    if not outcome.failed:
         summary = counts + (" (cached)" if outcome.status == "cached" else "")
     else:
         summary = outcome.status + (f", {counts}" if outcome.fetched else "")

@@ -30,7 +30,7 @@ def match_ids(workspace: Workspace, query: Query) -> list[int]:
 
     Judgements and accepted predictions overrule both.
     """
-    return sorted(workspace.index.ids(matches(query, standing(workspace, query))))
+    return sorted(workspace.index.view().ids(matches(query, standing(workspace, query))))
 
 
 def matches(query: Query, known: Standing) -> tantivy.Query:
@@ -58,6 +58,11 @@ def binding(node: Node) -> Node | None:
                 return None
             return type(node)(parts)
     return node
+
+
+def is_text(phrase: Phrase) -> bool:
+    """Whether it is looked for in what a document says, and not in its names."""
+    return not {"assignee", "inventor"}.issuperset(phrase.fields)
 
 
 def standing(workspace: Workspace, query: Query) -> Standing:

@@ -1,17 +1,18 @@
 """The main job: expand a query, fetch what the sources have for it, and rank the library."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, get_args
 
 from patentsys.errors import UsageError
+from patentsys.harvest.ledger import FRESH, now
 from patentsys.harvest.run import Outcome, harvest
 from patentsys.query.tree import Node, Query, Term
 from patentsys.search import matching
+from patentsys.search.embedding import keep_up
 from patentsys.search.expansion import fix, prepare
-from patentsys.search.ranking import Stage, rank
+from patentsys.search.ranking import Ranking, Stage, rank
 from patentsys.search.results import Result, check_counts, search
 from patentsys.workspace import Workspace
 
@@ -30,7 +31,7 @@ class Answer:
     @property
     def failures(self) -> list[Outcome]:
         """The sources that gave no full answer. With any, `matches` may be too low."""
-        return [outcome for outcome in self.sources if outcome.status not in ("ok", "cached")]
+        return [outcome for outcome in self.sources if outcome.failed]
 
 
 def run_query(
@@ -56,38 +57,49 @@ def run_query(
     if online:
         fix(workspace, query)
     outcomes = harvest(workspace, query, sources=sources, fetch=cap, refresh=refresh)
-    answered = {outcome.name for outcome in outcomes if outcome.status in ("ok", "cached")}
-    if online and answered and details != "none":
-        fetch_text = partial(_fetch_text, workspace, query, answered)
+    if online:
+        shown = partial(rank, workspace, query, limit, matches_only=matches_only, stage=stage)
         if details == "all":
-            fetch_text(matching.match_ids(workspace, query))
-        elif any(outcome.status == "ok" for outcome in outcomes) or _detailed(workspace, query, matches_only) < limit:
-            asked: set[int] = set()
-            for _ in range(_ROUNDS):
-                shown = rank(workspace, query, limit, matches_only=matches_only, stage=stage).ranked
-                if not fetch_text(entry.id for entry in shown if entry.id not in asked):
-                    break
-                asked.update(entry.id for entry in shown)
-            with workspace.store.write() as db:
-                db.execute("DELETE FROM detailed WHERE query = ? AND matches_only = ?", [query.key, matches_only])
-                db.execute("INSERT INTO detailed VALUES (?, ?, ?, ?)", [query.key, matches_only, limit, _now()])
+            outcomes = _with_text(workspace, query, outcomes, matching.match_ids(workspace, query))
+        elif details == "shown" and not all(outcome.failed for outcome in outcomes):
+            fetched = any(outcome.status == "ok" for outcome in outcomes)
+            if fetched or _detailed(workspace, query, matches_only) < limit:
+                _detail(workspace, query, outcomes, shown)
+                with workspace.store.write() as db:
+                    db.execute("DELETE FROM detailed WHERE query = ? AND matches_only = ?", [query.key, matches_only])
+                    db.execute("INSERT INTO detailed VALUES (?, ?, ?, ?)", [query.key, matches_only, limit, now()])
+        keep_up(workspace)
     found = search(workspace, query, limit=limit, matches_only=matches_only, stage=stage)
     return Answer(list(query.terms), outcomes, found.matches, found.results, query.tree)
 
 
-def _fetch_text(workspace: Workspace, query: Query, sources: set[str], ids: Iterable[int]) -> bool:
-    """Whether any was asked for. A source hears only of what it returned itself, not of what the user imported."""
+def _detail(workspace: Workspace, query: Query, outcomes: list[Outcome], shown: Callable[[], Ranking]) -> None:
+    """Fetch the text of the documents shown. A source's failure is noted, and takes nothing from its hits."""
+    asked: set[int] = set()
+    for _ in range(_ROUNDS):
+        ids = [entry.id for entry in shown().ranked if entry.id not in asked]
+        asked.update(ids)
+        before = workspace.index.view().seq
+        outcomes = _with_text(workspace, query, outcomes, ids)
+        if workspace.index.view().seq == before:
+            return
+
+
+def _with_text(workspace: Workspace, query: Query, outcomes: list[Outcome], ids: list[int]) -> list[Outcome]:
+    """The outcomes after fetching text. A source hears only of what it returned itself, never of imported files."""
     from patentsys.harvest.documents import fetch_documents
 
-    returned = [hits for source, _, hits in matching.standing(workspace, query).returned if source in sources]
-    with workspace.store.read() as db:
-        rows = db.execute(
-            "SELECT number FROM patents WHERE id IN (SELECT unnest(?::INTEGER[])) AND claims = []",
-            [[id for id in ids if any(id in hits for hits in returned)]],
-        ).fetchall()
-    if rows:
-        fetch_documents(workspace, [number for (number,) in rows])
-    return bool(rows)
+    returned = {source: hits for source, _, hits in matching.standing(workspace, query).returned}
+    after = []
+    for outcome in outcomes:
+        own = [] if outcome.failed else [id for id in ids if id in returned.get(outcome.name, ())]
+        with workspace.store.read() as db:
+            rows = db.execute("SELECT number FROM patents WHERE id IN (SELECT unnest(?::INTEGER[]))", [own]).fetchall()
+        asked = fetch_documents(workspace, [number for (number,) in rows], sources=[outcome.name]) if rows else []
+        failure = next((text for text in asked if text.failed), None)
+        message = failure and f"Some documents lack their text. {failure.message}"
+        after.append(replace(outcome, status=failure.status, message=message) if failure else outcome)
+    return after
 
 
 def _detailed(workspace: Workspace, query: Query, matches_only: bool) -> int:
@@ -95,10 +107,6 @@ def _detailed(workspace: Workspace, query: Query, matches_only: bool) -> int:
     with workspace.store.read() as db:
         rows = db.execute(
             "SELECT coalesce(max(shown), 0) FROM detailed WHERE query = ? AND matches_only = ? AND fetched > ?",
-            [query.key, matches_only, _now() - timedelta(days=1)],
+            [query.key, matches_only, now() - FRESH],
         )
         return int(rows.fetchall()[0][0])
-
-
-def _now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)

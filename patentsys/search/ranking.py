@@ -1,10 +1,11 @@
-"""The order of a query's results."""
+"""The order of a query's results: a pool scored with care, and after it the other matches by their words."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args
 
-from patentsys.query.tree import Query
+from patentsys.errors import UsageError
+from patentsys.query.tree import Query, wanted_phrases
 from patentsys.search import matching
 from patentsys.store.translate import among, restricted
 from patentsys.workspace import Workspace
@@ -16,7 +17,6 @@ class Ranked(NamedTuple):
     id: int
     score: float
     match: bool
-    why: str = ""
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Ranking:
     matches: int
     total: int  # matches and related documents
     ranked: list[Ranked]  # the first of them
+    themes: dict[str, float] = field(default_factory=dict)  # the stems that the best documents share
 
 
 def rank(
@@ -35,10 +36,29 @@ def rank(
     within: Collection[int] | None = None,
     stage: Stage = "meaning",
 ) -> Ranking:
-    wanted = matching.matches(query, matching.standing(workspace, query))
-    wanted = restricted(wanted, None if within is None else among(within))
-    searcher = workspace.index.searcher()
-    found = searcher.search(wanted, max(1, min(limit, searcher.num_docs)))
-    ids = searcher.fast_field_values("id", [address for _, address in found.hits])
-    ranked = [Ranked(id, score, True) for id, (score, _) in zip(ids, found.hits, strict=True)]
-    return Ranking(found.count, found.count, ranked[:limit])
+    """The order does not depend on `limit`, and `matches_only` and `within` only leave documents out of it."""
+    if stage not in get_args(Stage):
+        raise UsageError(f"The ranking must be one of {', '.join(get_args(Stage))}, not {stage!r}.")
+    view, known = workspace.index.view(), matching.standing(workspace, query)
+    wanted = restricted(matching.matches(query, known), None if within is None else among(within))
+    matches = view.count(wanted)
+    if not any(map(matching.is_text, wanted_phrases(query.tree))):  # no match is better than another
+        return Ranking(matches, matches, [Ranked(id, 1.0, True) for id in view.newest(wanted, limit)])
+
+    ranked: list[Ranked] = []
+    themes = {}
+    if stage != "words" and view.size:
+        from patentsys.search.meaning import open_meaning
+        from patentsys.search.pool import score_pool
+
+        meaning = open_meaning(workspace) if stage == "meaning" else None
+        pool = score_pool(view, query, known, meaning, blend=stage != "feedback")
+        themes, inside = pool.themes, pool.scores if within is None else set(within)
+        ranked = [Ranked(id, score, id in pool.matches) for id, score in pool.scores.items() if id in inside]
+        ranked = [entry for entry in ranked if entry.match or not matches_only]
+    total = matches + sum(not entry.match for entry in ranked)
+    if len(ranked) < min(limit, total):
+        rest = view.best(restricted(wanted, barred=[entry.id for entry in ranked]), limit - len(ranked))
+        scale = (ranked[-1].score if ranked else 1) / (max(rest.values(), default=0) or 1)
+        ranked += [Ranked(id, score * scale, True) for id, score in rest.items()]
+    return Ranking(matches, total, ranked[:limit], themes)

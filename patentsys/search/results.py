@@ -1,13 +1,15 @@
 """Ranked documents, read from the library alone, each with the reason that it is there."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 
 from patentsys.errors import UsageError
 from patentsys.query.tree import Query, TextField
+from patentsys.query.words import singular, split_words
 from patentsys.records import Patent
 from patentsys.search import highlight, matching
 from patentsys.search.ranking import Ranked, Stage, rank
+from patentsys.store.gist import main_groups, stem, summary
 from patentsys.store.patents import load
 from patentsys.workspace import Workspace
 
@@ -44,6 +46,8 @@ def search(
     for id, result in results.items():
         if result.match:
             result.why = _why(id, result, query, known)
+        else:
+            result.why = known.related[id][1] if id in known.related else shared_words(result, ranking.themes)
     return Results(ranking.matches, ranking.total, list(results.values()))
 
 
@@ -54,10 +58,18 @@ def read_results(workspace: Workspace, ranked: Sequence[Ranked]) -> dict[int, Re
         patents = load(db, [entry.id for entry in ranked])
     names = [field.name for field in fields(Patent)]
     return {
-        id: Result(**{name: getattr(patents[id], name) for name in names}, score=round(score, 4), match=match, why=why)
-        for id, score, match, why in ranked
+        id: Result(**{name: getattr(patents[id], name) for name in names}, score=round(score, 4), match=match)
+        for id, score, match in ranked
         if id in patents
     }
+
+
+def shared_words(patent: Patent, themes: Mapping[str, float]) -> str:
+    """Which of the telling stems a document has, in its own words."""
+    said = {stem(singular(word)): word for word in split_words(summary(patent.title, patent.abstract, patent.claims))}
+    said |= {group: group for group in main_groups(patent.cpc or patent.ipc)}
+    shared = [said[theme] for theme in themes if theme in said][:5]
+    return f"shares: {', '.join(shared)}" if shared else "close to other results"
 
 
 def check_counts(**counts: int | None) -> None:

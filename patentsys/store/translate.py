@@ -1,6 +1,6 @@
 """The fields of the index, and a query tree as a query over them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from itertools import product
 from typing import get_args
@@ -22,7 +22,8 @@ def _schema() -> Schema:
         builder.add_text_field(name, tokenizer_name="whitespace")
     for name in ("cpc", "ipc", "office", "number"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
-    for name in get_args(DateField):
+    builder.add_text_field("gist", stored=True, tokenizer_name="whitespace", index_option="freq")
+    for name in (*get_args(DateField), "recency", "digest"):
         builder.add_integer_field(name, fast=True)
     return builder.build()
 
@@ -59,6 +60,12 @@ def translate(node: Node) -> Query:
 
 def any_of(queries: Sequence[Query]) -> Query:
     return queries[0] if len(queries) == 1 else Query.boolean_query([(Occur.Should, query) for query in queries])
+
+
+def resembling(weights: Mapping[str, float]) -> Query:
+    """Documents with any of these stems in their gist, scored by BM25 with these weights."""
+    weighted = [Query.boost_query(Query.term_query(SCHEMA, "gist", stem, "freq"), w) for stem, w in weights.items()]
+    return any_of(weighted)
 
 
 def among(ids: Collection[int]) -> Query:

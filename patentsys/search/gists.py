@@ -1,0 +1,104 @@
+"""Some documents' gists as a sparse matrix: a row for each document, a column for each stem or pair of stems."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patentsys.store.view import View
+
+Floats = NDArray[np.floating]
+Places = NDArray[np.intp]
+
+_K1, _B = 1.2, 0.75  # BM25's usual constants
+_REPETITION = 0.3  # a stem said n times weighs n to this power: patents repeat their words by rule, not for emphasis
+_PAIR = 0.6  # the weight of two stems in a row, as a share of the rarer one's
+_DENSE = 24  # a column in more documents than this is cheaper to multiply out than to list pair by pair
+
+
+class Gists:
+    def __init__(self, view: View, gists: Sequence[str]) -> None:
+        split = [gist.split() for gist in gists]
+        self.size = len(split)
+        self.stems = list(dict.fromkeys(chain.from_iterable(split)))
+        self._places = {stem: place for place, stem in enumerate(self.stems)}
+        lengths = np.array([len(stems) for stems in split], np.intp)
+        said = np.fromiter(map(self._places.__getitem__, chain.from_iterable(split)), np.intp, lengths.sum())
+        speakers = np.repeat(np.arange(self.size), lengths)
+
+        holders = np.array(view.frequencies(self.stems), float)
+        rarity = np.log1p((np.maximum(view.size - holders, 0) + 0.5) / (holders + 0.5))
+        singles = len(self.stems)
+        inside = speakers[1:] == speakers[:-1]
+        pairs = (said[:-1][inside] + 1) * singles + said[1:][inside]
+        keys = np.concatenate([said, pairs]) * self.size + np.concatenate([speakers, speakers[1:][inside]])
+        cells, counts = np.unique(keys, return_counts=True)
+        features, rows = np.divmod(cells, max(self.size, 1))
+        # A pair that no other document here has likens its document to none.
+        again = features[1:] == features[:-1]
+        kept = features < singles
+        kept[1:] |= again
+        kept[:-1] |= again
+        features, counts, self._rows = features[kept], counts[kept], rows[kept]
+        self._columns = np.cumsum(np.diff(features, prepend=-1) > 0) - 1
+        first, second = np.divmod(features, max(singles, 1))
+        weight = np.where(
+            first == 0, rarity[second] * (holders[second] > 1), _PAIR * np.maximum(rarity[first - 1], rarity[second])
+        )
+        values = weight * counts**_REPETITION
+        self._values = values / np.sqrt(np.bincount(self._rows, values**2, self.size) + 1e-9)[self._rows]
+        damping = _K1 * (1 - _B + _B * lengths / max(lengths.sum() / max(self.size, 1), 1))
+        self._bm25 = (first == 0) * rarity[second] * counts / (counts + damping[self._rows])
+        self._width = int(self._columns[-1]) + 1 if len(features) else 0
+
+    def centre(self, weights: Floats) -> Floats:
+        """The weighted sum of the documents, by column."""
+        return np.bincount(self._columns, self._values * weights[self._rows], self._width).astype(float)
+
+    def closeness(self, centre: Floats) -> Floats:
+        return np.bincount(self._rows, self._values * centre[self._columns], self.size).astype(float)
+
+    def telling(self, weights: Floats, count: int) -> dict[str, float]:
+        """The stems that say most about the documents with these weights."""
+        centre = self.centre(weights)[: len(self.stems)]
+        return {self.stems[place]: float(centre[place]) for place in highest(centre, count)}
+
+    def bm25(self, weights: Mapping[str, float]) -> Floats:
+        query = np.zeros(self._width)
+        for stem in weights.keys() & self._places.keys():
+            query[self._places[stem]] = weights[stem]
+        return np.bincount(self._rows, self._bm25 * query[self._columns], self.size).astype(float)
+
+    def likeness(self, count: int | None = None) -> Floats:
+        """The cosine of each of the first `count` documents with each. By default, of all."""
+        size = self.size if count is None else count
+        own = self._rows < size
+        rows, columns, values = self._rows[own], self._columns[own], self._values[own].astype(np.float32)
+        holders = np.bincount(columns, minlength=self._width)
+        common = holders > _DENSE
+        dense = np.zeros((size, int(common.sum())), np.float32)
+        cells = common[columns]
+        dense[rows[cells], (np.cumsum(common) - 1)[columns[cells]]] = values[cells]
+        cosines = dense @ dense.T
+        rows, columns, values = rows[~cells], columns[~cells], values[~cells]
+        partners = holders[columns]
+        one = np.repeat(np.arange(len(rows)), partners)
+        column_starts = np.cumsum(holders * ~common) - holders
+        other = np.arange(len(one)) + np.repeat(column_starts[columns] - (np.cumsum(partners) - partners), partners)
+        np.add.at(cosines.ravel(), rows[one] * size + rows[other], values[one] * values[other])
+        return cosines
+
+
+def highest(scores: Floats, count: int) -> Places:
+    """The places of the highest scores above 0, best first."""
+    places = np.flatnonzero(scores > 0)
+    if len(places) > count:
+        places = places[scores[places] >= np.partition(scores[places], -count)[-count]]
+    return places[np.argsort(-scores[places], kind="stable")][:count]
+
+
+def scaled(scores: Floats) -> Floats:
+    """Scores whose best ten average 1, so that they can be summed. A lone hit stands out all the more."""
+    best = np.sort(scores)[-10:].sum() / 10
+    return scores / best if best > 0 else np.zeros(len(scores))

@@ -1,0 +1,76 @@
+"""The index at one moment, and all that can be asked of it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import tantivy
+
+from patentsys.errors import PatentsysError, QueryError
+from patentsys.store.translate import among
+
+
+class Entry(NamedTuple):
+    gist: str
+    digest: int
+
+
+class View:
+    def __init__(self, searcher: tantivy.Searcher, seq: int, discard: Callable[[], None]) -> None:
+        self.searcher = searcher
+        self.seq = seq  # the last change in it
+        self.size = searcher.num_docs
+        self._discard = discard
+        self._frequencies: dict[str, int] = {}
+
+    def count(self, query: tantivy.Query) -> int:
+        with self._explained():
+            return int(self.searcher.search(query, 1, order_by_field="id").count)  # type: ignore[attr-defined]
+
+    def ids(self, query: tantivy.Query) -> list[int]:
+        return [id for id, _ in self._hits(query, self.count(query), "id")]
+
+    def newest(self, query: tantivy.Query, limit: int) -> list[int]:
+        return [recency & 0xFFFFFFFF for recency, _ in self._hits(query, limit, "recency")]
+
+    def best(self, query: tantivy.Query, limit: int) -> dict[int, float]:
+        """The ids with the highest scores, in that order."""
+        hits = self._hits(query, limit)
+        return dict(zip(self._values("id", hits), (score for score, _ in hits), strict=True))
+
+    def entries(self, ids: Collection[int]) -> dict[int, Entry]:
+        """Those of the ids that it holds, by rising id."""
+        hits = self._hits(among(ids), len(ids))
+        with self._explained():
+            gists = [self.searcher.doc(address).get_first("gist") or "" for _, address in hits]
+        entries = map(Entry, gists, self._values("digest", hits))
+        return dict(sorted(zip(self._values("id", hits), entries, strict=True)))
+
+    def frequencies(self, stems: Iterable[str]) -> list[int]:
+        """In how many documents each stem stands."""
+        known, ask = self._frequencies, self.searcher.doc_freq
+        with self._explained():
+            return [known.get(stem) or known.setdefault(stem, ask("gist", stem)) for stem in stems]
+
+    def _hits(self, query: tantivy.Query, limit: int, order: str | None = None) -> list[tuple[Any, tantivy.DocAddress]]:
+        limit = min(limit, self.size)
+        with self._explained():
+            return self.searcher.search(query, limit, False, order).hits if limit else []
+
+    def _values(self, field: str, hits: list[tuple[Any, tantivy.DocAddress]]) -> list[Any]:
+        with self._explained():
+            return self.searcher.fast_field_values(field, [address for _, address in hits])
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:  # a panic in Rust is no Exception
+            if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
+                raise
+            if "max expansions" in str(error):
+                raise QueryError(
+                    "A * in a phrase or beside NEAR stands for too many words. Give more letters before it."
+                ) from None
+            self._discard()
+            raise PatentsysError(f"The index is damaged ({error}). The next command rebuilds it.") from error
