@@ -56,7 +56,7 @@ class Archive:
         self._lock = threading.Lock()
 
     def add(self, reply: Reply, layout: str | Path, number: str | None) -> None:
-        member = gzip.compress(self._record(reply, layout, number), compresslevel=3)
+        member = gzip.compress(self._record(reply, layout, number), compresslevel=2)
         with self._lock:
             file, self._file = self._file or self._new_file(reply.fetched), None
             try:

@@ -53,18 +53,24 @@ def find_form(body: bytes, url: str, encoding: str | None, box: str, name: str |
     for form, controls in _forms(page):
         named = name in (None, form.get("name"), form.get("id"))
         if named and any(c.get("name") == box and _kind(c) != "hidden" for c in controls):
-            base = urljoin(url, page.xpath("string(//base/@href)"))
             stated = page.xpath("string(//meta/@charset)") or charset(page.xpath(_CONTENT_TYPE))
             charsets = [*form.get("accept-charset", "").split(), encoding, stated, "utf-8"]
             action = form.get("action", "").strip()
             return Form(
                 method="POST" if form.get("method", "").strip().upper() == "POST" else "GET",
-                action=(urljoin(base, action) if action else url).partition("#")[0],
+                action=(urljoin(base_of(body, url), action) if action else url).partition("#")[0],
                 fields=tuple(_fields(controls)),
                 multipart=form.get("enctype", "").lower() == "multipart/form-data",
                 encoding=next(name for name in charsets if name and is_charset(name)),
             )
     return None
+
+
+def base_of(body: bytes, url: str) -> str:
+    """The address that a page's links are relative to."""
+    if b"<base" not in body.lower():
+        return url
+    return urljoin(url, etree.fromstring(body, etree.HTMLParser()).xpath("string(//base/@href)"))
 
 
 def _forms(page: etree._Element) -> list[tuple[etree._Element, list[etree._Element]]]:

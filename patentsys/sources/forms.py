@@ -1,15 +1,17 @@
 """A site that is searched through its HTML form. A TOML file and stylesheets say all there is to know about it."""
 
 import threading
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import urljoin
 
 from patentsys.crawl.client import Client, Rules
-from patentsys.crawl.forms import Form, find_form
+from patentsys.crawl.forms import Form, base_of, find_form
 from patentsys.crawl.reply import PageFailed, Reply, origin_of
 from patentsys.crawl.retries import refusals
 from patentsys.errors import SourceError
-from patentsys.extract.pages import Link, Page, read_page
+from patentsys.extract.pages import Page, read_page
 from patentsys.query.tree import Code, Node
 from patentsys.records import Number, parse_number
 from patentsys.reporting import Reporter
@@ -50,38 +52,35 @@ class FormSite(Source):
         return self._results(self._submit(self.translate(search.tree), search.by_relevance, self._file.list_layout))
 
     def document(self, number: Number, link: str | None = None) -> Batch:
-        if not self._file.detail_layout:
+        if not self._file.detail_layout or not (link or self.may_hold(number)):
             return Batch(())
         if link:
-            return self._detail(urljoin(self.url, link), str(number))
-        if self.offices and number.office not in self.offices:
-            return Batch(())
+            return self._detail(link, str(number))
         if template := self._site.get("pages.document"):
-            return self._detail(fill_number(template, number), str(number))
+            return self._detail(f"{self.url.rstrip('/')}/{fill_number(template, number).lstrip('/')}", str(number))
         if not self.can_send(by_number := Code("number", str(number))):
             return Batch(())
         reply = self._submit(self.translate(by_number), False, None)
-        for found in self._read(reply, self._file.list_layout).links:
-            if not found.number or number.names(parse_number(found.number)):
-                return self._detail(_resolved(reply, found.href), found.number or str(number))
+        found = self._list_or_only_hit(reply)
+        if isinstance(found, Batch):
+            return found
+        for href, named, _ in found.links:
+            if not named or number.names(parse_number(named)):
+                return self._detail(href, named or str(number))
         return Batch(())
 
     def citing(self, number: Number) -> Batch | None:
-        if not (text := self._syntax.citing(number)):
+        if not self.may_hold(number) or not (text := self._syntax.citing(number)):
             return None
-        if self.offices and number.office not in self.offices:
-            return Batch((), total=0)
         first = last = self._results(self._submit(text, False, self._file.list_layout))
-        patents, rejected = {patent.number: patent for patent in first.patents}, list(first.rejected)
-        for _ in range(MOST_CITING_PAGES):
-            if not last.next:
-                break
-            last, held = self._next_page(last.next), len(patents)
-            patents |= {patent.number: patent for patent in last.patents}
-            rejected += last.rejected
-            if len(patents) == held:  # the links go round in a circle
-                break
-        return Batch(list(patents.values()), None, rejected, first.total)
+        later: dict[str, Batch] = {}
+        while last.next and last.next not in later and len(later) < MOST_CITING_PAGES:
+            link = last.next
+            last = later[link] = self._next_page(link)
+        return replace(first, next=None, also=[*first.also, *later.values()])
+
+    def seconds_each(self, document: bool = False) -> float:
+        return self._client.seconds_each()
 
     def close(self) -> None:
         self._client.close()
@@ -124,44 +123,43 @@ class FormSite(Source):
         return self._results(self._client.get(urljoin(self.url, link), layout=self._file.list_layout))
 
     def _results(self, reply: Reply) -> Batch:
+        page = self._list_or_only_hit(reply)
+        if isinstance(page, Batch):
+            return page
+        links = page.links if self._file.detail_layout else []
+        followed = links if self._site.get("pages.follow", True) else []
+        return Batch(
+            page.patents,
+            reply.fetched,
+            _reasons(page),
+            page.total,
+            page.next,
+            details={link.number: link.href for link in followed if link.number},
+            withheld=page.withheld,
+            # A link that names no document, such as the redirect for a single hit, cannot wait in a queue.
+            also=[self._detail(link.href, None) for link in links if not link.number and not page.patents],
+        )
+
+    def _list_or_only_hit(self, reply: Reply) -> Page | Batch:
+        """Some sites answer a search that has one hit with that document's page."""
         try:
             page = self._read(reply, self._file.list_layout)
         except SourceError as error:
-            if error.status == "layout-changed" and (only := self._only_hit(reply)):
-                return only
+            if error.status == "layout-changed" and (layout := self._file.detail_layout):
+                with suppress(SourceError):
+                    if len(found := self._read(reply, layout).patents) == 1:
+                        return Batch(found, self._client.keep(reply, layout).fetched, total=1)
             raise
-        listed = {patent.number for patent in page.patents}
-        patents, rejected, fetched = list(page.patents), _reasons(page), reply.fetched
-        for link in page.links if self._file.detail_layout else ():
-            # A link that names no document, such as the redirect for a single hit, cannot wait in a queue.
-            if not link.number and not listed:
-                detail = self._detail(_resolved(reply, link.href), None)
-                patents += detail.patents
-                rejected += detail.rejected
-                fetched = detail.fetched or fetched
-        details = {link.number: self._lasting(reply, link.href) for link in self._followed(page) if link.number}
-        if page.total and not (patents or details or rejected):
-            raise SourceError("layout-changed", f"{self.name} reports {page.total:,} hits but none could be read.")
-        following = self._lasting(reply, page.next) if page.next else None
-        return Batch(patents, fetched, rejected, page.total, following, details)
-
-    def _followed(self, page: Page) -> list[Link]:
-        return page.links if self._file.detail_layout and self._site.get("pages.follow", True) else []
-
-    def _only_hit(self, reply: Reply) -> Batch | None:
-        """Some sites answer a search that has one hit with that document's page."""
-        if not self._file.detail_layout or reply.status >= 300:
-            return None
         try:
-            found = self._read(reply, self._file.detail_layout).patents
-        except SourceError:
-            return None
-        self._client.keep(reply, self._file.detail_layout)
-        return Batch(found, reply.fetched, total=1) if len(found) == 1 else None
+            base = base_of(reply.body, reply.url)
+            links = [link._replace(href=self._lasting(base, link.href)) for link in page.links]
+            return replace(page, links=links, next=page.next and self._lasting(base, page.next))
+        except ValueError:
+            raise SourceError("layout-changed", f"{reply.host} gives a link that is not an address.") from None
 
-    def _detail(self, url: str, number: str | None) -> Batch:
+    def _detail(self, link: str, number: str | None) -> Batch:
         layout = self._file.detail_layout or ""
-        reply = self._client.get(url, layout=layout, number=number)
+        reply = self._client.get(urljoin(self.url, link), layout=layout, number=number)
         if reply.status in (404, 410):
             return Batch(())
         page = self._read(reply, layout, number)
@@ -185,17 +183,10 @@ class FormSite(Source):
             raise SourceError("bad-query", f"{self.name} says: {page.error[:300]}")
         return page
 
-    def _lasting(self, reply: Reply, href: str) -> str:
+    def _lasting(self, base: str, href: str) -> str:
         """A link fit to store: without its host where that is the site's own, whose address may change."""
-        url, own = _resolved(reply, href), origin_of(self.url)
+        url, own = urljoin(base, href).partition("#")[0], origin_of(self.url)
         return url.removeprefix(own) if url.startswith(own + "/") and not url.startswith(own + "//") else url
-
-
-def _resolved(reply: Reply, href: str) -> str:
-    try:
-        return urldefrag(urljoin(reply.url, href)).url
-    except ValueError:
-        raise SourceError("layout-changed", f"{reply.host} gives a link that is not an address.") from None
 
 
 def _reasons(page: Page) -> list[str]:

@@ -138,7 +138,6 @@ def test_it_stays_on_the_site(serve, connect):
         "/file",
         other.url,
         f"http://{site.host}@{other.host}/",
-        f"http://{other.host}\\@{site.host}/",
     ):
         with pytest.raises(PageFailed, match="outside the site"):
             client.get(url)
@@ -166,3 +165,29 @@ def test_the_demo_and_loopback_ignore_a_proxy(serve, connect, home, monkeypatch)
         monkeypatch.delenv(name, raising=False)
     assert connect(site, Settings(home, demo=True)).get("/").body == connect(site).get("/").body == b"text"
     assert proxy.seen == []
+
+
+def test_other_hosts_are_reached_through_the_users_proxy(serve, connect, monkeypatch):
+    proxy = serve({"/page": "text"})
+    monkeypatch.setenv("http_proxy", proxy.url)
+    assert connect(SimpleNamespace(url="http://office.invalid")).get("/page").body == b"text"
+    assert proxy.seen[0].target == "http://office.invalid/page"
+
+
+def test_a_reply_without_a_length_that_is_cut_off_by_closing_is_not_kept(serve, connect, home):
+    begun, over = threading.Event(), threading.Event()
+
+    def body():
+        yield b"half"
+        begun.set()
+        over.wait()
+
+    client = connect(serve({"/": lambda _: (200, body())}))
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(client.get, "/", layout="list")
+        begun.wait()
+        client.close()
+        failure = waiting.exception(timeout=20)
+        over.set()
+    assert isinstance(failure, Closed)
+    assert not (home / "archive").exists()

@@ -118,8 +118,9 @@ def test_no_hits(patft, page):
 def test_one_hit_is_one_record(patft, home, pages):
     batch = patft(*pages)[0].page(TENNIS)
     assert (batch.total, batch.details, batch.next) == (1, {}, None)
-    assert [(p.number, p.title) for p in batch.patents] == [("US7658211", "Tennis ball recharging apparatus method")]
-    assert ("patft-detail", batch.fetched) in [(page.layout, page.fetched) for page in read_archive(home)]
+    ((patent, fetched),) = [(patent, page.fetched) for page in batch.pages() for patent in page.patents]
+    assert (patent.number, patent.title) == ("US7658211", "Tennis ball recharging apparatus method")
+    assert ("patft-detail", fetched) in [(page.layout, page.fetched) for page in read_archive(home)]
 
 
 def test_a_document_is_fetched_by_link_or_by_number(patft):
@@ -135,11 +136,17 @@ def test_a_document_is_fetched_by_link_or_by_number(patft):
     assert len(site.seen) == asked
 
 
+def test_links_are_relative_to_the_pages_base(patft, saved):
+    page = saved("list_page1").replace(b"<BASE ", b'<BASE href="/mirror/" ').replace(b"HREF=/netacgi", b"HREF=netacgi")
+    assert patft(page)[0].page(TENNIS).next.startswith("/mirror/netacgi/nph-Parser?")
+
+
 def test_next_links_that_go_round_in_a_circle_end(patft):
     source, site = patft("list_page1", "list_page2", "list_page1")
     batch = source.citing(parse_number("US6103599"))
     assert site.asked(PARSER)[0].fields["Query"] == "REF/6103599"
-    assert (len(batch.patents), batch.total, len(site.asked(PARSER))) == (100, 830, 3)
+    numbers = {patent.number for page in batch.pages() for patent in page.patents}
+    assert (len(numbers), batch.total, len(site.asked(PARSER))) == (100, 830, 3)
 
 
 @pytest.mark.parametrize(

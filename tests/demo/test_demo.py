@@ -104,7 +104,7 @@ def test_a_document_arrives_whole(source):
 
 def test_who_cites_a_number(source):
     ((famous, _),) = Counter(cited for patent in patents() for cited in patent.cited).most_common(1)
-    citing = source.citing(parse_number(famous)).patents
+    citing = [patent for page in source.citing(parse_number(famous)).pages() for patent in page.patents]
     assert {patent.number for patent in citing} == numbers(lambda patent: famous in patent.cited)
 
 
