@@ -1,7 +1,7 @@
 """Plain words to concepts: the longest known phrases first, and then what is left, without its stopwords."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
@@ -22,9 +22,25 @@ class Typed:
     words: tuple[str, ...]
     closed: tuple[str, ...]  # the same with its hyphens closed up
 
+    @classmethod
+    def of(cls, text: str) -> "Typed":
+        return typed_word(text, tuple(split_words(text)))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Typed"]) -> "Typed":
+        return cls(
+            " ".join(part.text for part in parts),
+            tuple(word for part in parts for word in part.words),
+            tuple(word for part in parts for word in part.closed),
+        )
+
     @property
     def keys(self) -> list[str]:
         return list(dict.fromkeys(map(phrase_key, (self.words, self.closed))))
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.words) if self.text.isascii() else self.text.lower()
 
     @property
     def is_prefix(self) -> bool:
@@ -46,7 +62,7 @@ class Run:
         return self.fields in (("assignee",), ("inventor",))
 
 
-def phrase_key(words: tuple[str, ...] | list[str]) -> str:
+def phrase_key(words: Sequence[str]) -> str:
     """What phrases that match the same text have in common."""
     return " ".join(map(singular, words))
 
@@ -78,7 +94,7 @@ def spans(run: Run) -> Iterator[tuple[int, int, Typed]]:
         for start in range(count - length, -1, -1):
             part = run.typed[start : start + length]
             if not any(word.is_prefix for word in part) and not any(w.text[-1] in ",;" for w in part[:-1]):
-                yield start, start + length, _phrase(part)
+                yield start, start + length, Typed.joined(part)
 
 
 def segments(run: Run, known: Callable[[Typed], bool]) -> list[Typed]:
@@ -99,11 +115,3 @@ def _is_lettered(run: Run, start: int, end: int) -> bool:
     """Whether this is like "protein A". In a title with a capital on every word, an A inside it is the article."""
     first, last = run.typed[start].text, run.typed[end - 1].text
     return end - start == 2 and last == "A" and not is_filler(first) and (first.islower() or end == len(run.typed))
-
-
-def _phrase(part: tuple[Typed, ...]) -> Typed:
-    return Typed(
-        " ".join(typed.text for typed in part),
-        tuple(word for typed in part for word in typed.words),
-        tuple(word for typed in part for word in typed.closed),
-    )

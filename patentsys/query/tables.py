@@ -8,6 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Literal
 
+from patentsys.query import words
+
 Kind = Literal["thesaurus", "classes"]
 
 
@@ -23,6 +25,10 @@ def user_tables(home: Path, kind: Kind) -> list[Path]:
     return sorted((home / "knowledge").glob(f"*.{kind}.sqlite"))
 
 
+def table_name(path: Path) -> str:
+    return path.name.rsplit(".", 2)[0]
+
+
 def open_table(path: Path) -> sqlite3.Connection:
     # Immutable, so that SQLite takes no lock and writes nothing beside an installed file.
     return sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)
@@ -35,7 +41,7 @@ def new_table(path: Path, schema: str) -> Iterator[sqlite3.Connection]:
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
         with closing(sqlite3.connect(draft)) as table:
-            table.executescript(schema)
+            table.executescript(f"PRAGMA user_version = {words.VERSION}; {schema}")
             yield table
             table.commit()
             table.execute("VACUUM")

@@ -1,18 +1,25 @@
 """Query text made ready to send and to match."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from hashlib import sha256
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from patentsys.query.concepts import segments
+from patentsys.query.classes import class_moves
+from patentsys.query.concepts import Run, Typed, is_filler, phrase_key, segments, spans, text_key
+from patentsys.query.dbpedia import DBpedia
+from patentsys.query.expander import Expander
+from patentsys.query.lexicon import Lexicon
 from patentsys.query.parser import Parser
+from patentsys.query.synonyms import Synonyms
 from patentsys.query.syntax import read_syntax
-from patentsys.query.tree import Query
-
-if TYPE_CHECKING:
-    from patentsys.workspace import Workspace
+from patentsys.query.tree import And, Code, Concept, Near, Node, Not, Or, Phrase, Query, from_json, to_json, walk
+from patentsys.query.tree import wanted_phrases as phrases_of
+from patentsys.search.abbreviations import defined_terms
+from patentsys.workspace import Workspace
 
 
 def prepare(
@@ -24,12 +31,103 @@ def prepare(
     refresh: bool = False,
     online: bool = False,
 ) -> Query:
-    """Parse and expand `text`."""
-    parser = Parser(text, lambda run: [typed.concept(run.fields) for typed in segments(run, lambda _: False)])
-    tree = parser.parse(read_syntax(text))
-    topic = sha256(repr(tree).encode()).hexdigest()[:20]
-    return Query(text, topic, f"{topic}-{expand}", tree)
+    """Parse and expand `text`. A fixed expansion stands until `refresh`. Only with `online` is DBpedia asked."""
+    settings, note = workspace.settings, workspace.reporter.note
+    syntax = read_syntax(text, _parser_cache(settings.home))
+    unwanted = {text_key(term): term for term in ([without] if isinstance(without, str) else without)}
+    runs: list[Run] = []
+    with Lexicon(settings.home) as lexicon:
+        synonyms = Synonyms(lexicon)
+
+        def as_typed(run: Run) -> list[Node]:
+            """A run as one phrase: how it divides depends on what is known, and a query's identity must not."""
+            runs.append(run)
+            return [Typed.joined(segments(run, synonyms.knows)).concept(run.fields)]
+
+        parser = Parser(text, as_typed, settings.descriptions)
+        typed = parser.parse(syntax)
+        for line in dict.fromkeys([*parser.notes, *_move_notes(typed)]):
+            note(line)
+        concepts = [concept for run in runs for concept in segments(run, synonyms.knows)]
+        capitals = [concept.words for concept in concepts if synonyms.means_abbreviation(concept)]
+        topic = _digest(_outline(typed, exact=False), capitals)
+        key = _digest(_outline(typed, exact=True), capitals, expand, sorted(unwanted) if expand else [])
+
+        if not refresh and (fixed := _fixed(workspace, key)):
+            return replace(fixed, text=text)
+        if not expand:
+            parser.concepts = lambda run: [part.concept(run.fields) for part in segments(run, synonyms.knows)]
+            return Query(text, topic, key, parser.parse(syntax))
+
+        synonyms.context = {term for phrase in phrases_of(typed) for term in phrase_key(phrase.words).split()}
+        synonyms.mined = partial(defined_terms, workspace, lexicon.wordnet)
+        synonyms.pages = DBpedia(settings, workspace.reporter).pages(
+            _worth_asking(runs, synonyms), ask=online and not settings.offline, refresh=refresh
+        )
+        expander = Expander(synonyms, len(concepts), unwanted.keys())
+        parser.concepts = expander.concepts
+        tree = parser.parse(syntax)
+    for line in dict.fromkeys(expander.notes):
+        note(line)
+    for term in (term for key, term in unwanted.items() if key not in expander.dropped):
+        note(f"'{term}' is not one of the added terms, so leaving it out changes nothing. To exclude it, use NOT.")
+    return Query(text, topic, key, tree, tuple(dict.fromkeys(expander.terms)))
 
 
 def fix(workspace: Workspace, query: Query) -> None:
-    """Keep the query's expansion."""
+    """Keep this expansion for the query from now on, so that caching, resuming and counting agree."""
+    if _fixed(workspace, query.key) != replace(query, text=""):
+        with workspace.store.write() as db:
+            db.execute("DELETE FROM expansions WHERE query = ?", [query.key])
+            stored = json.dumps(to_json(replace(query, text="")))
+            db.execute("INSERT INTO expansions VALUES (?, ?)", [query.key, stored])
+
+
+def _fixed(workspace: Workspace, key: str) -> Query | None:
+    with workspace.store.read() as db:
+        row = db.execute("SELECT expansion FROM expansions WHERE query = ?", [key]).fetchone()
+    return from_json(json.loads(row[0])) if row else None
+
+
+def _parser_cache(home: Path) -> Path:
+    with suppress(OSError):  # the store creates the home, and says what is wrong with it
+        (home / "cache").mkdir(exist_ok=True)
+    return home / "cache" / "parser"
+
+
+def _worth_asking(runs: list[Run], synonyms: Synonyms) -> Iterator[Typed]:
+    """The concepts as we know them, then the phrases that only DBpedia might know. Names are never sent."""
+    plain = [run for run in runs if not run.is_name]
+    for run in plain:
+        yield from (concept for concept in segments(run, synonyms.knows) if not concept.is_prefix)
+    for run in plain:
+        for start, end, phrase in spans(run):
+            if end - start <= 4 and not is_filler(run.typed[start].text) and not is_filler(run.typed[end - 1].text):
+                yield phrase
+
+
+def _move_notes(tree: Node) -> Iterator[str]:
+    codes = [node.value for node in walk(tree) if isinstance(node, Code) and node.field == "cpc"]
+    for move in (move for code in codes for move in class_moves(code)):
+        if not all(any(end.startswith(code.rstrip("/")) for code in codes) for end in (move.old, move.new)):
+            yield f"{move}. To find documents coded either way, use (cpc:{move.old} OR cpc:{move.new})."
+
+
+def _outline(node: Node, *, exact: bool) -> object:
+    """A tree without what makes no difference to it: plurals and the order of clauses. Unless `exact`, hyphens too."""
+    match node:
+        case Phrase(words, fields, quoted):
+            return phrase_key(words), fields, quoted
+        case Concept(phrases):
+            return [_outline(phrase, exact=exact) for phrase in (phrases if exact else phrases[:1])]
+        case And(parts) | Or(parts):
+            return type(node).__name__, sorted(json.dumps(_outline(part, exact=exact)) for part in parts)
+        case Near(left, right, distance):
+            return "Near", _outline(left, exact=exact), _outline(right, exact=exact), distance
+        case Not(part):
+            return "Not", _outline(part, exact=exact)
+    return to_json(node)
+
+
+def _digest(*parts: object) -> str:
+    return sha256(json.dumps(parts).encode()).hexdigest()[:24]

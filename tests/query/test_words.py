@@ -18,7 +18,7 @@ def test_a_plural_is_the_same_term_as_its_singular(pair):
 
 
 @pytest.mark.parametrize(
-    "pair", "new/news mean/means len/lens H2/H2S GAA/GaAs GP/GPS mem/MEMS it/its basis/base".split()
+    "pair", ["new/news", "mean/means", "len/lens", "H2/H2S", "GAA/GaAs", "GP/GPS", "mem/MEMS", "it/its", "basis/base"]
 )
 def test_different_words_stay_apart(pair):
     one, other = pair.split("/")
