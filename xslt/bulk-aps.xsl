@@ -31,16 +31,22 @@
         <published><xsl:value-of select="PATN/ISD"/></published>
         <filed><xsl:value-of select="PATN/APD"/></filed>
         <xsl:if test="PATN/SRC and PATN/APN">
-          <application><xsl:value-of select="p:us-application(concat(PATN/SRC, '/', substring(PATN/APN, 1, 6)))"/></application>
+          <application>
+            <xsl:value-of select="p:us-application(concat(PATN/SRC, '/', substring(PATN/APN, 1, 6)))"/>
+          </application>
         </xsl:if>
         <!-- PD3 is the PCT filing date. -->
-        <xsl:for-each select="(PATN | PRIR | RLAP | REIS)/APD | PCTA/PD3"><priority><xsl:value-of select="."/></priority></xsl:for-each>
+        <xsl:for-each select="(PATN | PRIR | RLAP | REIS)/APD | PCTA/PD3">
+          <priority><xsl:value-of select="."/></priority>
+        </xsl:for-each>
         <priority-application><xsl:value-of select="PCTA/PCN"/></priority-application>
         <xsl:for-each select="PRIR">
           <priority-application><xsl:value-of select="p:number(p:office(CNT), APN)"/></priority-application>
         </xsl:for-each>
         <xsl:for-each select="RLAP | REIS">
-          <priority-application><xsl:value-of select="p:us-parent(APN, substring(APD, 1, 4), $design)"/></priority-application>
+          <priority-application>
+            <xsl:value-of select="p:us-parent(APN, substring(APD, 1, 4), $design)"/>
+          </priority-application>
         </xsl:for-each>
 
         <xsl:for-each select="INVT/NAM"><inventor><xsl:value-of select="p:person(.)"/></inventor></xsl:for-each>

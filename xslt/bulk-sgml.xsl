@@ -35,8 +35,12 @@
       <priority><xsl:value-of select="DATE"/></priority>
     </xsl:for-each>
 
-    <xsl:for-each select="B700/B720/B721/PARTY-US/NAM"><inventor><xsl:call-template name="name"/></inventor></xsl:for-each>
-    <xsl:for-each select="B700/B730/B731/PARTY-US/NAM"><assignee><xsl:call-template name="name"/></assignee></xsl:for-each>
+    <xsl:for-each select="B700/B720/B721/PARTY-US/NAM">
+      <inventor><xsl:call-template name="name"/></inventor>
+    </xsl:for-each>
+    <xsl:for-each select="B700/B730/B731/PARTY-US/NAM">
+      <assignee><xsl:call-template name="name"/></assignee>
+    </xsl:for-each>
     <xsl:apply-templates select="B500/B510/B511/PDAT | B500/B510/B512/PDAT" mode="ipc"/>
     <xsl:for-each select="B500/B560/B561/PCIT/DOC">
       <cited><xsl:value-of select="concat(p:number(CTRY, DNUM), KIND[. != '00'])"/></cited>

@@ -71,8 +71,12 @@
 
     <xsl:for-each select="(references-cited | us-references-cited)/*/patcit/document-id">
       <cited>
-        <xsl:if test="not(starts-with(doc-number, country))"><xsl:value-of select="country"/></xsl:if>
-        <xsl:value-of select="doc-number"/>
+        <xsl:choose>
+          <xsl:when test="country = 'US'">US<xsl:value-of select="translate(doc-number, '/', '')"/></xsl:when>
+          <xsl:otherwise>
+            <xsl:value-of select="concat(country[not(starts-with(../doc-number, .))], doc-number)"/>
+          </xsl:otherwise>
+        </xsl:choose>
         <xsl:value-of select="kind[. != '00']"/>
       </cited>
     </xsl:for-each>

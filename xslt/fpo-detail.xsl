@@ -27,7 +27,9 @@
         <published><xsl:value-of select="p:date(key('field', 'Publication Date:'))"/></published>
         <filed><xsl:value-of select="p:date(key('field', 'Filing Date:'))"/></filed>
         <application><xsl:value-of select="key('field', 'Application Number:')"/></application>
-        <xsl:for-each select="p:names(key('field', 'Assignee:'))"><assignee><xsl:value-of select="."/></assignee></xsl:for-each>
+        <xsl:for-each select="p:names(key('field', 'Assignee:'))">
+          <assignee><xsl:value-of select="."/></assignee>
+        </xsl:for-each>
         <xsl:for-each select="p:names(key('field', 'Inventors:'))">
           <inventor><xsl:value-of select="p:person(., ',')"/></inventor>
         </xsl:for-each>

@@ -20,14 +20,18 @@
         <title><xsl:apply-templates select="$article/span[@itemprop = 'title']"/></title>
         <abstract><xsl:apply-templates select="$sections[@itemprop = 'abstract']/div"/></abstract>
         <xsl:apply-templates select="$sections[@itemprop = 'claims']/div" mode="claims"/>
-        <description><xsl:apply-templates select="$sections[$descriptions][@itemprop = 'description']/div"/></description>
+        <description>
+          <xsl:apply-templates select="$sections[$descriptions][@itemprop = 'description']/div"/>
+        </description>
 
         <published><xsl:value-of select="$facts/time[@itemprop = 'publicationDate']"/></published>
         <filed><xsl:value-of select="$facts/time[@itemprop = 'filingDate']"/></filed>
         <priority><xsl:value-of select="$facts/time[@itemprop = 'priorityDate']"/></priority>
         <application><xsl:value-of select="$application"/></application>
         <xsl:for-each select="$rows[@itemprop = 'appsClaimingPriority']/td/span[@itemprop = 'applicationNumber']">
-          <xsl:if test=". != $application"><priority-application><xsl:value-of select="."/></priority-application></xsl:if>
+          <xsl:if test=". != $application">
+            <priority-application><xsl:value-of select="."/></priority-application>
+          </xsl:if>
         </xsl:for-each>
         <xsl:for-each select="$sections[@itemprop = 'family']/h2[substring-after(., 'ID=') > 0]">
           <family>docdb:<xsl:value-of select="substring-after(normalize-space(), 'ID=')"/></family>
@@ -36,15 +40,21 @@
         <xsl:for-each select="p:either($facts, 'assigneeOriginal', 'assigneeCurrent')">
           <assignee><xsl:value-of select="."/></assignee>
         </xsl:for-each>
-        <xsl:for-each select="$facts[@itemprop = 'inventor']"><inventor><xsl:value-of select="."/></inventor></xsl:for-each>
+        <xsl:for-each select="$facts[@itemprop = 'inventor']">
+          <inventor><xsl:value-of select="."/></inventor>
+        </xsl:for-each>
         <!-- Each code comes with all the classes above it. -->
         <xsl:for-each select="$sections/ul/li/ul/li[meta/@itemprop = 'Leaf']">
           <xsl:choose>
-            <xsl:when test="meta/@itemprop = 'IsCPC'"><cpc><xsl:value-of select="span[@itemprop = 'Code']"/></cpc></xsl:when>
+            <xsl:when test="meta/@itemprop = 'IsCPC'">
+              <cpc><xsl:value-of select="span[@itemprop = 'Code']"/></cpc>
+            </xsl:when>
             <xsl:otherwise><ipc><xsl:value-of select="span[@itemprop = 'Code']"/></ipc></xsl:otherwise>
           </xsl:choose>
         </xsl:for-each>
-        <xsl:for-each select="$cites"><cited><xsl:value-of select="td/a/span[@itemprop = 'publicationNumber']"/></cited></xsl:for-each>
+        <xsl:for-each select="$cites">
+          <cited><xsl:value-of select="td/a/span[@itemprop = 'publicationNumber']"/></cited>
+        </xsl:for-each>
       </patent>
       <xsl:for-each select="$cites"><cites><xsl:call-template name="link"/></cites></xsl:for-each>
       <xsl:for-each select="p:either($rows, 'forwardReferencesOrig', 'forwardReferences')">

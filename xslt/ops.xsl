@@ -72,14 +72,18 @@
           <xsl:value-of select="concat(ft:country, ft:doc-number, ft:kind)"/>
         </xsl:for-each>
       </number>
-      <xsl:for-each select="p:english(ft:claims)//ft:claim-text"><claims><xsl:value-of select="."/></claims></xsl:for-each>
+      <xsl:for-each select="p:english(ft:claims)//ft:claim-text">
+        <claims><xsl:value-of select="."/></claims>
+      </xsl:for-each>
       <xsl:for-each select="p:english(ft:description)[$descriptions]/*">
         <description><xsl:value-of select="."/></description>
       </xsl:for-each>
     </patent>
   </xsl:template>
 
-  <xsl:template match="@family-id"><xsl:if test=". > 0"><family>docdb:<xsl:value-of select="."/></family></xsl:if></xsl:template>
+  <xsl:template match="@family-id">
+    <xsl:if test=". > 0"><family>docdb:<xsl:value-of select="."/></family></xsl:if>
+  </xsl:template>
 
   <xsl:template match="ex:bibliographic-data">
     <title><xsl:value-of select="p:english(ex:invention-title)"/></title>
@@ -138,7 +142,9 @@
         <xsl:value-of select="concat('PCT/', substring($epodoc, 7, 2), substring($epodoc, 3, 4), '/',
                               format-number(substring($epodoc, 9), '000000'))"/>
       </xsl:when>
-      <xsl:when test="$docdb/ex:kind = 'W'"><xsl:value-of select="concat('PCT/', $office, $docdb/ex:doc-number)"/></xsl:when>
+      <xsl:when test="$docdb/ex:kind = 'W'">
+        <xsl:value-of select="concat('PCT/', $office, $docdb/ex:doc-number)"/>
+      </xsl:when>
       <xsl:when test="$office = 'US' and re:test($original, '^[0-9]{2}/?[0-9]{3},?[0-9]{3}$')
                       or $office != 'US' and $original and not($docdb)">
         <xsl:value-of select="p:number($office, $original)"/>

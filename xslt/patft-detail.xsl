@@ -20,7 +20,9 @@
         <abstract><xsl:value-of select="p:heading('Abstract')/following-sibling::p[1]"/></abstract>
         <claims><xsl:value-of select="substring-before(concat($claims, '§description§'), '§description§')"/></claims>
         <!-- A design has one claim, on the front page. -->
-        <claim><xsl:value-of select="substring-after(p:heading('Claims')[not(.//i)]/following::text()[normalize-space()], 'CLAIM')"/></claim>
+        <claim>
+          <xsl:value-of select="substring-after(p:heading('Claims')[not(.//i)]/following::text()[normalize-space()], 'CLAIM')"/>
+        </claim>
         <xsl:if test="$descriptions">
           <description><xsl:value-of select="substring-after($text, '§description§')"/></description>
         </xsl:if>
@@ -37,7 +39,9 @@
         <xsl:for-each select="key('field', 'Filed:') | key('field', 'PCT Filed:')">
           <priority><xsl:value-of select="."/></priority>
         </xsl:for-each>
-        <priority-application><xsl:value-of select="key('field', 'PCT NO:') | key('field', 'PCT No.:')"/></priority-application>
+        <priority-application>
+          <xsl:value-of select="key('field', 'PCT NO:') | key('field', 'PCT No.:')"/>
+        </priority-application>
         <xsl:for-each select="p:rows('Related U.S. Patent Documents')">
           <!-- A reissue's row has one cell more, in front. -->
           <xsl:variable name="filed" select="td[re:test(., '[0-9],? +[0-9]{4}')][1]"/>
@@ -65,12 +69,16 @@
           <inventor><xsl:value-of select="p:person(re:replace(., '^[,\s]+', '', ''))"/></inventor>
         </xsl:for-each>
 
-        <xsl:for-each select="p:codes(key('field', 'Current CPC Class:'))"><cpc><xsl:value-of select="."/></cpc></xsl:for-each>
+        <xsl:for-each select="p:codes(key('field', 'Current CPC Class:'))">
+          <cpc><xsl:value-of select="."/></cpc>
+        </xsl:for-each>
         <xsl:for-each select="p:codes(key('field', 'Current International Class:') | key('field', 'International Class:'))">
           <ipc><xsl:value-of select="."/></ipc>
         </xsl:for-each>
 
-        <xsl:for-each select="p:rows('U.S. Patent Documents')"><cited><xsl:value-of select="td[1]"/></cited></xsl:for-each>
+        <xsl:for-each select="p:rows('U.S. Patent Documents')">
+          <cited><xsl:value-of select="td[1]"/></cited>
+        </xsl:for-each>
         <xsl:for-each select="p:rows('Foreign Patent Documents')">
           <cited><xsl:value-of select="p:number(td[last()], td[2])"/></cited>
         </xsl:for-each>

@@ -28,6 +28,8 @@
   </xsl:template>
 
   <xsl:template match="/html[contains(head/title, 'Database Search: Error')]">
-    <page><error><xsl:value-of select="(.//p[normalize-space()] | head/title)[position() &lt; 3][last()]"/></error></page>
+    <page>
+      <error><xsl:value-of select="(.//p[normalize-space()] | head/title)[position() &lt; 3][last()]"/></error>
+    </page>
   </xsl:template>
 </xsl:stylesheet>

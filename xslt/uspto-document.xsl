@@ -12,16 +12,16 @@
   <xsl:template match="/json[error]" priority="1"><xsl:apply-templates select="." mode="error"/></xsl:template>
 
   <xsl:template mode="full-text" match="json">
-    <abstract><xsl:value-of select="p:unescaped(p:html-text(string(abstractHtml)))"/></abstract>
-    <claims><xsl:value-of select="p:unescaped(p:html-text(string(claimsHtml)))"/></claims>
+    <abstract><xsl:value-of select="p:unescaped(p:html-text(abstractHtml))"/></abstract>
+    <claims><xsl:value-of select="p:unescaped(p:html-text(claimsHtml))"/></claims>
     <xsl:if test="$descriptions">
       <description><xsl:value-of select="p:html-text(concat(backgroundTextHtml, '&#10;', briefHtml))"/></description>
-      <description><xsl:value-of select="p:html-text(string(descriptionHtml))"/></description>
+      <description><xsl:value-of select="p:html-text(descriptionHtml)"/></description>
     </xsl:if>
 
     <xsl:for-each select="curIntlPatentClassificationPrimary | curIntlPatentClassificationSecondary
                           | issuedIpcClassificationFull[not(contains(../guid, '-D'))]">
-      <ipc><xsl:value-of select="substring-before(concat(p:html-text(string()), ' '), ' ')"/></ipc>
+      <ipc><xsl:value-of select="substring-before(concat(p:html-text(.), ' '), ' ')"/></ipc>
     </xsl:for-each>
 
     <!-- Offices and numbers are parallel lists. -->

@@ -14,7 +14,9 @@
       <patent>
         <number><xsl:value-of select="substring-before(head/title, ' - ')"/></number>
         <title><xsl:value-of select=".//h2"/></title>
-        <abstract><xsl:value-of select="p:unescaped(p:lines($headings[. = 'Abstract']/following-sibling::*))"/></abstract>
+        <abstract>
+          <xsl:value-of select="p:unescaped(p:lines($headings[. = 'Abstract']/following-sibling::*))"/>
+        </abstract>
         <claims><xsl:value-of select="p:unescaped(p:lines($headings[. = 'Claims']/following-sibling::*))"/></claims>
         <xsl:if test="$descriptions">
           <description>

@@ -8,6 +8,7 @@ from lxml import etree
 
 from patentsys.errors import BadRecord
 from patentsys.extract import trees
+from patentsys.extract.text import decode
 
 # For each root element: its stylesheet, and the element that holds the description.
 ROOTS = {
@@ -47,7 +48,7 @@ def parse_document(document: bytes, *, descriptions: bool) -> tuple[etree._Eleme
     layout, description = next(parts for root, parts in ROOTS.items() if document.startswith(root, 1))
     if not descriptions:
         document = _without(description, document)  # most of the bytes, and so of the time
-    text = _ENTITY.sub(_character, document.decode() if document.isascii() else trees.decode(document))
+    text = _ENTITY.sub(_character, document.decode() if document.isascii() else decode(document))
     if text.startswith('<PATDOC DTD="2.4"'):  # 2001 is true SGML, with tags left open as in HTML
         tree = trees.parse_html(text)[0][0]
         for element in tree.iter(etree.Element):
@@ -60,9 +61,8 @@ def parse_document(document: bytes, *, descriptions: bool) -> tuple[etree._Eleme
 
 
 def _without(name: bytes, document: bytes) -> bytes:
-    start = re.search(rb"<%b[\s>]" % name, document)
-    end = document.rfind(b"</%b>" % name)
-    return document[: start.start()] + document[end + len(name) + 3 :] if start and start.start() < end else document
+    start, end = document.find(b"<" + name), document.rfind(b"</%b>" % name)
+    return document[:start] + document[end + len(name) + 3 :] if 0 < start < end else document
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -15,6 +15,7 @@ from patentsys.extract import bulk, trees
 from patentsys.extract.aps import parse_aps
 from patentsys.extract.common import Page, Rejection
 from patentsys.extract.pages import read_tree
+from patentsys.extract.text import decode
 
 HEAD_BYTES = 1 << 16
 _BLOCK_BYTES = 1 << 17
@@ -89,7 +90,7 @@ def _read_document(document: bytes, layout: str | None, descriptions: bool) -> P
         if layout is None:
             tree, layout = bulk.parse_document(document, descriptions=descriptions)
         else:
-            tree = (parse_aps if layout == "bulk-aps" else trees.parse)(trees.decode(document))
+            tree = (parse_aps if layout == "bulk-aps" else trees.parse)(decode(document))
         page = read_tree(tree, layout, descriptions=descriptions)
     except (BadRecord, SourceError) as error:
         return _refused(error)

@@ -1,5 +1,6 @@
 """Compile and run stylesheets, ours and users' alike, with no way out to files or the network."""
 
+import re
 import threading
 from importlib.resources import files
 from pathlib import Path
@@ -12,6 +13,7 @@ from patentsys.extract.trees import plain_text
 
 FOLDER = Path(str(files("patentsys.xslt")))
 _BASE = "patentsys:/"  # every stylesheet seems to live here, so that shared/ means the same to all
+_FUNCTIONS: dict[Any, Any] = {("urn:patentsys", "html-string"): lambda _context, html: plain_text(html)}
 
 
 class _SharedTemplatesOnly(etree.Resolver):
@@ -38,14 +40,14 @@ def transform(tree: etree._Element, layout: str | Path, *, descriptions: bool = 
     compiled = stylesheet(layout)
     try:
         return compiled(tree, descriptions="true()" if descriptions else "false()").getroot()
-    except (etree.XSLTApplyError, PermissionError) as error:
+    except (etree.LxmlError, PermissionError, re.error, TypeError) as error:  # the last two from a function call
         raise BadRecord(f"the stylesheet stopped: {error}") from None
 
 
 def stylesheet(layout: str | Path) -> etree.XSLT:
     """One of ours by its name, or a user's by its path. A user's is compiled again when it has been edited."""
     try:
-        source = layout.read_bytes() if isinstance(layout, Path) or layout not in LAYOUTS else None
+        source = None if layout in LAYOUTS else Path(layout).read_bytes()
         known = _compiled.stylesheets.get(layout)
         if known is None or known[0] != source:
             compiled = _compile((FOLDER / f"{layout}.xsl").read_bytes() if source is None else source)
@@ -61,7 +63,7 @@ def _compile(source: bytes) -> etree.XSLT:
     return etree.XSLT(
         etree.fromstring(source, parser, base_url=_BASE + "layout.xsl"),
         access_control=etree.XSLTAccessControl.DENY_ALL,
-        extensions={("urn:patentsys", "html-text"): lambda _, fragment: plain_text(str(fragment))},
+        extensions=_FUNCTIONS,
     )
 
 

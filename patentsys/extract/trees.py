@@ -5,17 +5,19 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-import chardet
 import orjson
 from lxml import etree
 
 from patentsys.errors import BadRecord
+from patentsys.extract import text as encodings
 
 MAX_BYTES = 100_000_000  # of one document
 MAX_DEPTH = 256  # libxml2's own limit
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _HTML = re.compile(r"\s*+(?:(?:<\?.*?>|<!--.*?-->)\s*+)*+<(?:!doctype\s+)?(?:html|head|body)\b", re.I | re.S)
+# UTF-8 and Latin-1 are often declared untruly, and are told apart by their bytes anyway.
+_CHARSET = re.compile(rb"<(?:meta[^<>]*charset|\?xml[^<>]*encoding)=[\"']?(?!utf|iso-8859-1\b)([\w-]+)", re.I)
 _JSON = re.compile(r"\s*[{\[]")
 _XML = re.compile(r"\s*<\?xml")
 _STRAY_BRACKET = re.compile(r"<(?!/?[a-zA-Z][\w:-]*(?:\s+[\w:-]+=[^<>]*|\s*/?)>)")
@@ -27,9 +29,9 @@ def check_size(document: bytes) -> None:
 
 
 def decode(body: bytes, encoding: str | None = None) -> str:
-    likely = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
-    encoding = encoding or chardet.detect(body, max_bytes=len(body) + 1, include_encodings=likely)["encoding"]
-    return body.decode(encoding or "utf-8", "replace").removeprefix("\ufeff")
+    """A page's text, in the encoding that its server names or else the one that it declares."""
+    declared = _CHARSET.search(body, 0, 2048)
+    return encodings.decode(body, encoding or (declared[1].decode() if declared else None))
 
 
 def parse(text: str) -> etree._Element:

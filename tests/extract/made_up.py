@@ -141,7 +141,8 @@ PATFT = f"""<HTML><HEAD><TITLE>United States Patent Application: 0100000001</TIT
 
 
 def _fpo_field(label, value):
-    return f'<div class="disp_doc2"><div class="disp_elm_title">{label}</div><div class="disp_elm_text">{value}</div></div>'
+    cells = f'<div class="disp_elm_title">{label}</div><div class="disp_elm_text">{value}</div>'
+    return f'<div class="disp_doc2">{cells}</div>'
 
 
 FPO = f"""<html><body>{_fpo_field("Title:", TITLE)}

@@ -15,6 +15,7 @@ from patentsys.extract.claims import split_claims
         ["7. A kite.", "8. A tail."],
         ["1. A way of:\n1. folding;\n2. gluing; and\n3. flying.", "2. The way of claim\n3. It is quick."],
         ["1. A glue of\n2.5 parts of flour.", "2. A tail."],
+        ["1. A dye of the formula:", "2. A tail; and", "3. A line."],
         ["1. A dye: ##STR1##", "2. A tail."],
         ["1. A way that has these steps.\n1. Fold it.", "2. A tail."],
         [".[.1. A kite..].", ".Iadd.2. A tail..Iaddend.", ".Iadd.3. A line..Iaddend."],

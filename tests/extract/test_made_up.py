@@ -36,7 +36,8 @@ def test_spaces_between_marked_up_words_stay(only):
 
 PERSON = "<addressbook><last-name>Quill</last-name><first-name>Ada</first-name></addressbook>"
 COMPANY = "<addressbook><orgname>Kite Co</orgname></addressbook>"
-CITATION = "<patcit><document-id><country>US</country><doc-number>2002/0120760</doc-number><kind>A1</kind></document-id></patcit>"
+CITED = "<country>US</country><doc-number>2002/0120760</doc-number><kind>A1</kind>"
+CITATION = f"<patcit><document-id>{CITED}</document-id></patcit>"
 
 
 @pytest.mark.parametrize(
@@ -130,6 +131,13 @@ def test_text_view(only):
 def test_document_json(only):
     patent = only(made_up.DOCUMENT_JSON)
     assert (patent.assignees, patent.family, patent.claims) == ([], "docdb:41000001", ["1. A kite.", "2. A red kite."])
+
+
+def test_a_semicolon_does_not_turn_a_company_around(only):
+    assert only(made_up.aps(front="ASSG\nNAM  Kite; Tail, Inc.\nASSG\nNAM  Reed; Bo\n")).assignees == [
+        "Kite; Tail, Inc.",
+        "Bo Reed",
+    ]
 
 
 def test_google():

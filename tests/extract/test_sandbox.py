@@ -69,8 +69,13 @@ def test_faults_in_a_stylesheet_are_named(write, tmp_path):
         read_page(b"<a/>", write("<unclosed>"))
     with pytest.raises(SourceError, match="'many' is not a number"):
         read_page(b"<a/>", write("<total>many</total>"))
-    with pytest.raises(SourceError, match="the stylesheet stopped"):
-        read_page(b"<a/>", write('<xsl:apply-templates select="/"/>'))
+    for body in (
+        '<xsl:apply-templates select="/"/>',
+        '<xsl:value-of select="p:unknown()"/>',
+        """<xsl:value-of xmlns:re="http://exslt.org/regular-expressions" select="re:test(., '(')"/>""",
+    ):
+        with pytest.raises(SourceError, match="the stylesheet stopped"):
+            read_page(b"<a/>", str(write(body)))
 
 
 def test_threads_do_not_mix_their_pages():

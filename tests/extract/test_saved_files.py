@@ -54,6 +54,11 @@ def test_the_encoding_that_a_server_names(encoding):
     assert read_page(body, "fpo-detail", encoding=encoding).patents[0].title == "凧の尾"
 
 
+def test_the_encoding_that_a_page_declares():
+    body = made_up.FPO.replace(made_up.TITLE, "凧の尾").replace("<body>", '<meta charset="Shift_JIS"><body>')
+    assert read_page(body.encode("shift_jis"), "fpo-detail").patents[0].title == "凧の尾"
+
+
 @pytest.mark.parametrize(
     "head",
     [

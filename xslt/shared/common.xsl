@@ -30,19 +30,26 @@
     <func:result select="string($text)"/>
   </func:function>
 
+  <!-- The text of HTML that is held in a string, as in JSON. p:html-string is lxml's parser. -->
+  <func:function name="p:html-text">
+    <xsl:param name="html"/>
+    <func:result select="p:html-string(string($html))"/>
+  </func:function>
+
   <!-- Text on one line, with no-break spaces as plain ones. -->
   <func:function name="p:clean">
     <xsl:param name="text"/>
     <func:result select="normalize-space(translate($text, '&#160;', ' '))"/>
   </func:function>
 
-  <!-- "Curie; Marie" is "Marie Curie". A name with more parts or fewer stays as it is. -->
+  <!-- "Curie; Marie" is "Marie Curie". A company's name, or one with more parts or fewer, stays as it is. -->
   <func:function name="p:person">
     <xsl:param name="name"/>
     <xsl:param name="mark" select="';'"/>
     <xsl:variable name="given" select="substring-after($name, $mark)"/>
     <xsl:choose>
-      <xsl:when test="contains($name, $mark) and not(contains($given, $mark))">
+      <xsl:when test="contains($name, $mark) and not(contains($given, $mark))
+                      and not(re:test($name, '\b(LLC|Inc|INC|Ltd|LTD|Corp|CORP|Corporation|Company|GmbH|GMBH)\b'))">
         <func:result select="concat($given, ' ', substring-before($name, $mark))"/>
       </xsl:when>
       <xsl:otherwise><func:result select="string($name)"/></xsl:otherwise>

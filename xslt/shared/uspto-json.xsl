@@ -17,7 +17,7 @@
   <xsl:template mode="patent" match="*">
     <patent>
       <number><xsl:value-of select="guid"/></number>
-      <title><xsl:value-of select="p:html-text(string(inventionTitle))"/></title>
+      <title><xsl:value-of select="p:html-text(inventionTitle)"/></title>
       <published><xsl:value-of select="datePublished"/></published>
       <filed><xsl:value-of select="applicationFilingDate"/></filed>
       <application><xsl:value-of select="p:us-application(applicationNumber)"/></application>
@@ -27,12 +27,12 @@
       <xsl:apply-templates select="familyIdentifierCur" mode="family"/>
 
       <xsl:for-each select="assigneeName">
-        <assignee><xsl:value-of select="p:person(p:html-text(string()))"/></assignee>
+        <assignee><xsl:value-of select="p:person(p:html-text(.))"/></assignee>
       </xsl:for-each>
       <xsl:if test="not(assigneeName)">
         <!-- Only a person's name has a semicolon, and a person who applies is the inventor. -->
-        <xsl:for-each select="applicantName[not(contains(p:html-text(string()), ';'))]">
-          <assignee><xsl:value-of select="p:html-text(string())"/></assignee>
+        <xsl:for-each select="applicantName[not(contains(p:html-text(.), ';'))]">
+          <assignee><xsl:value-of select="p:html-text(.)"/></assignee>
         </xsl:for-each>
       </xsl:if>
       <xsl:for-each select="inventorsName | inventorsShort[not(../inventorsName)]">
@@ -44,8 +44,10 @@
       <xsl:for-each select="str:tokenize(concat(cpcInventiveFlattened, ';', cpcAdditionalFlattened), ';')">
         <cpc><xsl:value-of select="."/></cpc>
       </xsl:for-each>
-      <xsl:for-each select="str:tokenize(string(ipcCodeFlattened), ';')"><ipc><xsl:value-of select="."/></ipc></xsl:for-each>
-      <xsl:for-each select="urpn"><cited><xsl:value-of select="p:html-text(string())"/></cited></xsl:for-each>
+      <xsl:for-each select="str:tokenize(string(ipcCodeFlattened), ';')">
+        <ipc><xsl:value-of select="."/></ipc>
+      </xsl:for-each>
+      <xsl:for-each select="urpn"><cited><xsl:value-of select="p:html-text(.)"/></cited></xsl:for-each>
       <xsl:apply-templates select="." mode="full-text"/>
     </patent>
   </xsl:template>

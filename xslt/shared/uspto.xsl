@@ -27,7 +27,9 @@
     <xsl:param name="number"/>
     <xsl:variable name="written" select="p:clean($number)"/>
     <xsl:choose>
-      <xsl:when test="starts-with($written, 'D/')"><func:result select="concat('29', substring($written, 2))"/></xsl:when>
+      <xsl:when test="starts-with($written, 'D/')">
+        <func:result select="concat('29', substring($written, 2))"/>
+      </xsl:when>
       <xsl:otherwise><func:result select="$written"/></xsl:otherwise>
     </xsl:choose>
   </func:function>
