@@ -1,95 +1,86 @@
 """Reads files into the library."""
 
-import csv
 import os
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
-from pathlib import Path
-from typing import Any
 
-import duckdb
-
-from patentsys.errors import BadRecord, PatentsysError
-from patentsys.extract.claims import split_claims
-from patentsys.records import Patent, make_patent, parse_date
-from patentsys.store.adding import add
+from patentsys.errors import UsageError
+from patentsys.extract.date_order import ORDERS
+from patentsys.extract.text import is_encoding
+from patentsys.files.batches import Options, Read, Rejected, batches, read_batch
+from patentsys.files.unpacking import find
+from patentsys.records.merging import Version
+from patentsys.reporting import Reporter
+from patentsys.settings import Settings
+from patentsys.store.adding import add_versions
+from patentsys.workers import Workers
 from patentsys.workspace import Workspace
 
-_LENS = {
-    "Display Key": "number",
-    "Lens ID": "lens_id",
-    "Title": "title",
-    "Abstract": "abstract",
-    "Publication Date": "published",
-    "Application Date": "filed",
-    "Earliest Priority Date": "priority",
-    "Application Number": "application",
-    "Priority Numbers": "priorities",
-    "Applicants": "assignees",
-    "Inventors": "inventors",
-    "CPC Classifications": "cpc",
-    "IPCR Classifications": "ipc",
-    "Jurisdiction": "office",
-}
+# A write has a fixed cost that grows with the library, so one takes this much, or whatever came in this time.
+WRITE_DOCUMENTS = 20_000
+WRITE_CHARACTERS = 32 * 2**20
+WRITE_SECONDS = 5.0
 
-
-@dataclass(frozen=True)
-class Rejected:
-    file: str
-    place: str
-    reason: str
+FilePath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
 class Imported:
-    read: int
+    read: int  # documents, repeats included
     added: int
-    updated: int
+    updated: int  # held before this import, and changed by it
     rejected: list[Rejected] = field(default_factory=list)
 
 
-def import_files(workspace: Workspace, paths: Iterable[str | os.PathLike[str]]) -> Imported:
-    read, added, updated, rejected = 0, set[int](), set[int](), []
-    for path in map(Path, paths):
-        if not path.exists():
-            raise PatentsysError(f"There is no file or folder {path}.")
-        for file in sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [path]:
-            rows = enumerate(_rows(file), 1)
-            while batch := list(islice(rows, 10_000)):
-                patents = []
-                for place, row in batch:
-                    try:
-                        patents.append(_patent(row))
-                    except BadRecord as error:
-                        rejected.append(Rejected(str(file), f"row {place}", str(error)))
+def import_files(
+    workspace: Workspace,
+    paths: FilePath | Iterable[FilePath],
+    *,
+    date_order: str | None = None,
+    encoding: str | None = None,
+    cluster: str | None = None,
+) -> Imported:
+    if date_order not in (None, *ORDERS):
+        raise UsageError(f"The date order must be one of {', '.join(ORDERS)}, not '{date_order}'.")
+    if encoding and not is_encoding(encoding):
+        raise UsageError(f"'{encoding}' is not an encoding such as utf-8, cp1252 or shift_jis.")
+    files = [(path, path.stat().st_size) for path in find([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    total = sum(size for _, size in files) or 1
+    options = Options(workspace.settings.descriptions, date_order, encoding)
+    read, added, updated, rejected = 0, 0, set[int](), list[Rejected]()
+    first_added = float("inf")  # ids only rise
+    with Workers(workspace.reporter, cluster) as workers:
+        workspace.reporter.progress("Importing (%)", 0, 100)
+        for results in _writes(workers.map(read_batch, batches(files, options))):
+            rejected += [rejection for result in results for rejection in result.rejected]
+            if versions := [Version(patent, result.source, None) for result in results for patent in result.patents]:
                 with workspace.store.write() as db:
-                    stored = add(db, patents, f"file:{file.name}")
-                read += len(patents)
-                added |= stored.added
-                updated |= stored.updated
+                    stored = add_versions(db, versions)
+                read, added = read + len(versions), added + len(stored.added)
+                first_added = min(first_added, *stored.added, float("inf"))
+                updated.update(id for id in stored.updated if id < first_added)
+                workers.meanwhile(_index, workspace.settings)
+            workspace.reporter.progress("Importing (%)", min(99, int(100 * results[-1].through / total)), 100)
+        workers.settle()
+    workspace.reporter.progress("Importing (%)", 100, 100)
     workspace.index.catch_up()
-    return Imported(read, len(added), len(updated - added), rejected)
+    return Imported(read, added, len(updated), rejected)
 
 
-def _rows(file: Path) -> Iterator[dict[str, Any]]:
-    if file.suffix == ".parquet":
-        result = duckdb.connect().execute("FROM read_parquet(?)", [str(file)])
-        names = [column[0] for column in result.description]
-        while rows := result.fetchmany(10_000):
-            yield from (dict(zip(names, row, strict=True)) for row in rows)
-    else:
-        with file.open(encoding="utf-8-sig", newline="") as text:
-            yield from ({_LENS.get(name, name): cell for name, cell in row.items()} for row in csv.DictReader(text))
+def _writes(results: Iterable[Read]) -> Iterator[list[Read]]:
+    waiting: list[Read] = []
+    documents, characters, since = 0, 0, time.monotonic()
+    for result in results:
+        waiting.append(result)
+        documents += len(result.patents)
+        characters += sum(len(p.description or "") + sum(map(len, p.claims)) for p in result.patents)
+        if documents >= WRITE_DOCUMENTS or characters >= WRITE_CHARACTERS or time.monotonic() > since + WRITE_SECONDS:
+            yield waiting
+            waiting, documents, characters, since = [], 0, 0, time.monotonic()
+    if waiting:
+        yield waiting
 
 
-def _patent(row: dict[str, Any]) -> Patent:
-    values = {name: row.get(name) for name in ("title", "abstract", "family", "office", "application")}
-    for name in ("published", "filed", "priority"):
-        values[name] = parse_date(str(row.get(name) or ""))
-    for name in ("assignees", "inventors", "cpc", "ipc", "cited", "priorities"):
-        cell = row.get(name) or []
-        values[name] = cell.split(";") if isinstance(cell, str) else cell
-    claims = row.get("claims") or []
-    values["claims"] = split_claims(claims) if isinstance(claims, str) else claims
-    return make_patent(row.get("number") or row.get("lens_id") or "", **values)
+def _index(settings: Settings) -> None:
+    Workspace(settings, Reporter()).index.catch_up()
