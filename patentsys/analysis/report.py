@@ -21,6 +21,7 @@ from patentsys.harvest.run import Outcome
 from patentsys.records.cells import spreadsheet_text
 
 _LABELS = {"cpc": "Class", "ipc": "IPC class", "number": "Document", "pagerank": "PageRank"}
+_SINGULARS = {"families": "family", "documents": "document"}
 _FAILURES = {
     "unreachable": "could not be reached",
     "blocked": "blocked the request",
@@ -75,9 +76,14 @@ def chart_csv(chart: Trend) -> str:
 @cache
 def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(static_folder().parent), autoescape=True, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.FileSystemLoader(static_folder().parent),
+        autoescape=True,
+        extensions=["jinja2.ext.do"],
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters |= {
+        "amount": lambda count, unit: f"{count:,} {_SINGULARS[unit] if count == 1 else unit}",
         "csv": chart_csv,
         "day": lambda day: f"{day.day} {day:%b %Y}",
         "figure": lambda count: f"{count:,}",

@@ -1,0 +1,108 @@
+// Draws the charts of a page, in the browser and in a report, and switches between light and dark.
+"use strict";
+
+const root = document.documentElement;
+
+// Storage can be forbidden, above all to a file. The choice then lasts as long as the page.
+try {
+  if (localStorage.theme) root.dataset.theme = localStorage.theme;
+} catch {}
+
+function switchTheme() {
+  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = dark ? "light" : "dark";
+  try {
+    localStorage.theme = root.dataset.theme;
+  } catch {}
+  showCharts();
+}
+
+// The style sheet's colours, resolved for the theme in force.
+function colours(...names) {
+  const probe = document.body.appendChild(document.createElement("i"));
+  const resolved = names.map((name) => {
+    probe.style.color = `var(--${name})`;
+    return getComputedStyle(probe).color;
+  });
+  probe.remove();
+  return resolved;
+}
+
+function themed(layout) {
+  const [ink, text, faint, line, edge, card] = colours("ink", "text", "faint", "line", "edge", "card");
+  const family = getComputedStyle(document.body).fontFamily;
+  const axis = { gridcolor: line, zerolinecolor: edge, linecolor: edge, fixedrange: true, automargin: true };
+  const template = {
+    layout: {
+      font: { family, size: 12, color: text },
+      xaxis: axis,
+      yaxis: axis,
+      annotationdefaults: { font: { color: faint } },
+      hoverlabel: { bgcolor: card, bordercolor: edge, align: "left", font: { family, size: 12, color: ink } },
+    },
+    data: { treemap: [{ marker: { line: { color: card } } }] },
+  };
+  return { ...layout, template, paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)", dragmode: false };
+}
+
+// A long name would leave a narrow chart no room for its bar. The tooltip and the table keep it whole.
+function fitLabels({ data, layout }, width) {
+  const room = Math.floor((width * 0.42) / 6.4);
+  const shorten = (label) => {
+    const letters = String(label).match(/&#?\w+;|./gu) ?? [];
+    return letters.length > room ? letters.slice(0, room - 1).join("").trimEnd() + "…" : label;
+  };
+  if (layout.yaxis?.ticktext) layout.yaxis.ticktext = layout.yaxis.ticktext.map(shorten);
+}
+
+function draw(plot) {
+  const figure = JSON.parse(plot.dataset.figure);
+  const first = !plot.data;
+  fitLabels(figure, plot.clientWidth);
+  const layout = { ...themed(figure.layout), width: plot.clientWidth, height: plot.clientHeight };
+  Plotly.react(plot, figure.data, layout, { displayModeBar: false, scrollZoom: false, doubleClick: false, showTips: false });
+  if (first) plot.dispatchEvent(new CustomEvent("drawn", { bubbles: true }));
+}
+
+// What is in view is drawn first, and the rest between the reader's actions.
+let waiting = [];
+function drawNext() {
+  const plot = waiting.shift();
+  if (plot?.isConnected) draw(plot);
+  if (waiting.length) setTimeout(drawNext);
+  else root.classList.remove("drawing");
+}
+
+function plots() {
+  const all = [...document.querySelectorAll(".plot")];
+  for (const plot of all) plot.style.height = `${plot.dataset.height}px`;
+  return all;
+}
+
+function showCharts() {
+  const distance = (plot) => Math.abs(plot.getBoundingClientRect().top + plot.clientHeight / 2 - innerHeight / 2);
+  const idle = !waiting.length;
+  waiting = plots().sort((one, other) => distance(one) - distance(other));
+  root.classList.add("drawing");
+  if (idle) drawNext();
+}
+
+let drawnWidth = innerWidth;
+addEventListener("resize", () => {
+  if (innerWidth !== drawnWidth) showCharts(); // a phone changes its height as it scrolls
+  drawnWidth = innerWidth;
+});
+addEventListener("DOMContentLoaded", showCharts);
+addEventListener("beforeprint", () => {
+  root.classList.add("printing");
+  plots().forEach(draw);
+});
+addEventListener("afterprint", () => {
+  root.classList.remove("printing");
+  showCharts();
+});
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", showCharts);
+addEventListener("click", ({ target }) => {
+  if (target.closest("[data-switch-theme]")) switchTheme();
+  if (target.closest("[data-print]")) print();
+});
