@@ -109,7 +109,8 @@ class Client:
     def keep(self, reply: Reply, layout: str | Path, number: str | None = None) -> Reply:
         """Archive a reply, and give it as it was archived: with any secret that it echoes hidden."""
         reply = replace(reply, body=self.secrets.hide_in_page(reply.body))
-        self._archive.add(replace(reply, url=self.secrets.hide(reply.url)), layout, number)
+        if self._settings.archive:
+            self._archive.add(replace(reply, url=self.secrets.hide(reply.url)), layout, number)
         return reply
 
     def stop(self, refusal: SourceError) -> None:

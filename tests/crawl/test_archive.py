@@ -9,6 +9,7 @@ from warcio.archiveiterator import ArchiveIterator
 
 from patentsys.crawl.archive import Archive, archive_files, moment, read_archive
 from patentsys.crawl.reply import Reply
+from patentsys.settings import Settings
 
 WRITE = """
 import pathlib, sys
@@ -35,6 +36,7 @@ def test_a_page_comes_back_as_it_was_fetched(serve, connect, home):
     client = connect(site)
     reply = client.get("/doc", layout="detail", number="US1234567")
     client.get("/doc")
+    connect(site, Settings(home, archive=False)).get("/doc", layout="detail")
     client.get("/missing", layout="detail")
     (page,) = read_archive(home)
     assert (page.source, page.layout, page.number, page.url) == ("office", "detail", "US1234567", f"{site.url}/doc")

@@ -120,11 +120,12 @@ def test_the_main_job_is_complete_and_contacts_only_its_own_site(cli, home, monk
     monkeypatch.setenv("http_proxy", "http://127.0.0.1:9")
     wanted = numbers(lambda patent: says(patent, "(solar|photovoltaic) cell"))
 
-    first = cli("query", "solar cell", "--demo", "--limit", 1000, "--format", "json")
+    first = cli("query", "solar cell", "--demo", "--format", "json")
     again = cli("query", "solar cell", "--demo", "--format", "json")
+    held = cli("query", "solar cell", "--demo", "--offline", "--limit", 1000, "--format", "json")
 
     assert wanted > numbers(lambda patent: says(patent, "solar cell"))
-    assert {hit["number"] for hit in first.json["results"] if hit["match"]} == wanted
+    assert {hit["number"] for hit in held.json["results"] if hit["match"]} == wanted
     outcomes = [(o["status"], o["reported"], o["fetched"]) for ran in (first, again) for o in ran.json["sources"]]
     assert outcomes == [("ok", len(wanted), len(wanted)), ("cached", len(wanted), len(wanted))]
     ((host, port),) = contacted
