@@ -1,6 +1,7 @@
 """Keeping keys and tokens out of the archive, out of messages and away from other hosts."""
 
 import re
+from collections import deque
 from collections.abc import Mapping
 from urllib.parse import quote, quote_plus
 
@@ -13,14 +14,17 @@ _UNMISTAKABLE = 12  # a shorter secret could also be a word of a patent, which m
 
 
 class Secrets:
-    def __init__(self, *values: str | None) -> None:
-        self._known: tuple[str, ...] = ()
-        for value in values:
-            self.add(value)
+    def __init__(self, *keys: str | None) -> None:
+        self._keys = [spelling for key in keys for spelling in _spellings(key)]
+        self._tokens: deque[str] = deque(maxlen=200)  # those that drop out have long expired
 
-    def add(self, value: str | None) -> None:
-        if value and len(value) > 4 and value not in self._known:
-            self._known = (*self._known[-200:], *{value, quote(value, safe=""), quote_plus(value)})
+    @property
+    def _known(self) -> list[str]:
+        return [*self._keys, *self._tokens.copy()]
+
+    def add(self, token: str | None) -> None:
+        if token not in self._known:
+            self._tokens.extend(_spellings(token))
 
     def learn(self, headers: Mapping[str, str]) -> None:
         for name, value in headers.items():
@@ -41,3 +45,7 @@ class Secrets:
             if len(secret) >= _UNMISTAKABLE:
                 body = body.replace(secret.encode(), _HIDDEN.encode())
         return body
+
+
+def _spellings(secret: str | None) -> set[str]:
+    return {secret, quote(secret, safe=""), quote_plus(secret)} if secret and len(secret) > 4 else set()
