@@ -9,6 +9,7 @@ from patentsys.records import Patent
 from patentsys.sources.protocol import Batch, Source
 
 FULL_TEXT_SINCE = 1980  # the offices hold little more than numbers and classes for many older documents
+WELL_KEPT = ("US", "EP", "WO")  # the EPO has no title for many recent documents of other offices
 TELLING_ROWS = 20  # fewer say nothing about a fill rate
 
 
@@ -23,7 +24,7 @@ def has_text(patent: Patent) -> bool:
 
 def is_hollow(patents: Sequence[Patent]) -> bool:
     """Whether a page's records lack what those of any source have."""
-    rows = _modern([patent for patent in patents if not is_bare(patent)])
+    rows = _modern([patent for patent in patents if patent.office in WELL_KEPT and not is_bare(patent)])
     return bool(rows) and not any(row.title or row.claims or row.description for row in rows)
 
 
@@ -35,10 +36,13 @@ def check_list(batch: Batch, source: Source) -> None:
     if len(batch.rejected) > max(len(batch.patents), len(batch.details), 2):
         raise _changed(source, f"{len(batch.rejected)} records cannot be read ({batch.rejected[0]})")
     rows = _modern([patent for patent in batch.patents if patent.number not in batch.details])
-    least = dict.fromkeys(source.required_fields, 0.0)
-    if len(rows) >= TELLING_ROWS:
-        least = dict.fromkeys(source.usual_fields, 0.1) | dict.fromkeys(source.required_fields, 0.5)
-    for field, share in least.items():
+    _check_filled(rows, source.required_fields, 0.5 if len(rows) >= TELLING_ROWS else 0, source)
+    if len(telling := [row for row in rows if row.office in WELL_KEPT]) >= TELLING_ROWS:
+        _check_filled(telling, source.usual_fields, 0.1, source)
+
+
+def _check_filled(rows: list[Patent], fields: Sequence[str], share: float, source: Source) -> None:
+    for field in fields:
         filled = sum(bool(getattr(row, field)) for row in rows)
         if rows and filled <= share * len(rows):
             raise _changed(source, f"{len(rows) - filled} of {len(rows)} records lack the field '{field}'")
