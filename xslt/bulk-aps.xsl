@@ -61,7 +61,8 @@
   <!-- JPX is JP. The first years use the two-letter codes of their day. -->
   <func:function name="p:office">
     <xsl:param name="code"/>
-    <xsl:variable name="today" select="substring-after(' DT=DE JA=JP OE=AT SF=FI SW=SE UK=GB', concat(' ', $code, '='))"/>
+    <xsl:variable name="today"
+        select="substring-after(' DT=DE JA=JP OE=AT SF=FI SW=SE UK=GB', concat(' ', $code, '='))"/>
     <func:result select="substring(concat($today, $code), 1, 2)"/>
   </func:function>
 </xsl:stylesheet>

@@ -31,7 +31,8 @@
       </priority-application>
       <priority><xsl:value-of select="filing-date"/></priority>
     </xsl:for-each>
-    <xsl:for-each select="continuity-data//parent/document-id | continuity-data/non-provisional-of-provisional/document-id
+    <xsl:for-each select="continuity-data//parent/document-id
+        | continuity-data/non-provisional-of-provisional/document-id
                           | international-conventions/pct-application/document-id">
       <priority-application><xsl:value-of select="doc-number"/></priority-application>
       <priority><xsl:value-of select="document-date"/></priority>

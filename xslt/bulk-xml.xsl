@@ -54,7 +54,8 @@
       <assignee><xsl:call-template name="name"/></assignee>
     </xsl:for-each>
     <xsl:if test="not(assignees/assignee)">
-      <xsl:for-each select="$applicants[not(@app-type = 'applicant-inventor' or @applicant-authority-category = 'inventor'
+      <xsl:for-each select="$applicants[not(@app-type = 'applicant-inventor'
+          or @applicant-authority-category = 'inventor'
                             or @applicant-authority-category = 'legal-representative')]/addressbook/orgname">
         <assignee><xsl:value-of select="."/></assignee>
       </xsl:for-each>

@@ -9,7 +9,8 @@
   <xsl:key name="field" match="td" use="normalize-space(translate(preceding-sibling::*[1], '&#160;', ' '))"/>
 
   <xsl:template match="/html[starts-with(normalize-space(head/title), 'United States Patent')]">
-    <xsl:variable name="number" select="key('field', 'United States Patent') | key('field', 'United States Patent Application')"/>
+    <xsl:variable name="number"
+        select="key('field', 'United States Patent') | key('field', 'United States Patent Application')"/>
     <!-- The sections after the front page are bare text between centred headings. -->
     <xsl:variable name="text" select="substring-before(concat(p:lines(body), '* * * * *'), '* * * * *')"/>
     <xsl:variable name="claims" select="substring-after($text, '§claims§')"/>
@@ -21,7 +22,8 @@
         <claims><xsl:value-of select="substring-before(concat($claims, '§description§'), '§description§')"/></claims>
         <!-- A design has one claim, on the front page. -->
         <claim>
-          <xsl:value-of select="substring-after(p:heading('Claims')[not(.//i)]/following::text()[normalize-space()], 'CLAIM')"/>
+          <xsl:value-of select="substring-after(p:heading('Claims')[not(.//i)]
+              /following::text()[normalize-space()], 'CLAIM')"/>
         </claim>
         <xsl:if test="$descriptions">
           <description><xsl:value-of select="substring-after($text, '§description§')"/></description>
@@ -72,7 +74,8 @@
         <xsl:for-each select="p:codes(key('field', 'Current CPC Class:'))">
           <cpc><xsl:value-of select="."/></cpc>
         </xsl:for-each>
-        <xsl:for-each select="p:codes(key('field', 'Current International Class:') | key('field', 'International Class:'))">
+        <xsl:for-each select="p:codes(key('field', 'Current International Class:')
+            | key('field', 'International Class:'))">
           <ipc><xsl:value-of select="."/></ipc>
         </xsl:for-each>
 

@@ -1,8 +1,10 @@
 <!-- Patent Public Search: the HTML text view of one document. -->
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
     xmlns:p="urn:patentsys"
+    xmlns:re="http://exslt.org/regular-expressions"
+    xmlns:str="http://exslt.org/strings"
     xmlns:func="http://exslt.org/functions" extension-element-prefixes="func"
-    exclude-result-prefixes="p">
+    exclude-result-prefixes="p re str">
   <xsl:import href="shared/uspto.xsl"/>
 
   <xsl:template match="/html[contains(head/title, ' - Patent Public Search') and .//header and .//h2]">
@@ -20,7 +22,8 @@
         <claims><xsl:value-of select="p:unescaped(p:lines($headings[. = 'Claims']/following-sibling::*))"/></claims>
         <xsl:if test="$descriptions">
           <description>
-            <xsl:value-of select="p:lines($headings[. = 'Background/Summary' or . = 'Description']/following-sibling::*)"/>
+            <xsl:value-of select="p:lines($headings[. = 'Background/Summary' or . = 'Description']
+                /following-sibling::*)"/>
           </description>
         </xsl:if>
 
@@ -35,13 +38,20 @@
           <priority><xsl:value-of select="."/></priority>
         </xsl:for-each>
         <priority-application><xsl:value-of select="p:value($labels, 'PCT No')"/></priority-application>
-        <xsl:for-each select="$headings[. = 'Foreign Application Priority Data']/following-sibling::div[position() mod 3 = 1]">
+        <xsl:for-each select="$headings[. = 'Foreign Application Priority Data']
+            /following-sibling::div[position() mod 3 = 1]">
           <priority-application><xsl:value-of select="p:number(., following-sibling::div[1])"/></priority-application>
           <priority><xsl:value-of select="following-sibling::div[2]"/></priority>
         </xsl:for-each>
-        <xsl:call-template name="related-filings">
-          <xsl:with-param name="text" select="p:lines($headings[. = 'Related U.S. Application Data']/following-sibling::*)"/>
-        </xsl:call-template>
+        <xsl:variable name="related"
+                      select="p:clean(p:lines($headings[. = 'Related U.S. Application Data']/following-sibling::*))"/>
+        <xsl:call-template name="related-filings"><xsl:with-param name="text" select="$related"/></xsl:call-template>
+        <!-- Before 2005 this is prose. An application that is only "related to" another claims nothing from it. -->
+        <xsl:variable name="prose" select="re:match($related,
+            '(?:continuation|division|benefit of|priority)(?:(?!related to).)*', 'gi')"/>
+        <xsl:for-each select="re:match(str:concat($prose), '(?&lt;=filed )(?:on )?[A-Z][a-z.]+ [0-9]+, [0-9]{4}', 'g')">
+          <priority><xsl:value-of select="re:replace(., '^on ', '', '')"/></priority>
+        </xsl:for-each>
 
         <xsl:variable name="assignees" select="p:value($labels, 'Assignee')//strong"/>
         <!-- Only a person's name has a semicolon, and a person who applies is the inventor. -->

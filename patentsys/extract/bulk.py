@@ -49,15 +49,19 @@ def parse_document(document: bytes, *, descriptions: bool) -> tuple[etree._Eleme
     if not descriptions:
         document = _without(description, document)  # most of the bytes, and so of the time
     text = _ENTITY.sub(_character, document.decode() if document.isascii() else decode(document))
-    if text.startswith('<PATDOC DTD="2.4"'):  # 2001 is true SGML, with tags left open as in HTML
-        tree = trees.parse_html(text)[0][0]
-        for element in tree.iter(etree.Element):
-            element.tag = str(element.tag).upper()
-        return etree.fromstring(etree.tostring(tree, with_tail=False)), layout
+    if text.startswith('<PATDOC DTD="2.4"'):
+        text = _with_tags_closed(text)
     try:
         return trees.parse_xml(text), layout
     except BadRecord as error:
         raise BadRecord(_POSITION.sub("", str(error))) from None  # those are not the file's line numbers
+
+
+def _with_tags_closed(sgml: str) -> str:
+    """The files of 2001 are true SGML, which leaves tags open as HTML does."""
+    elements = trees.parse_html(sgml).iter("patdoc")
+    xml = "".join(etree.tostring(root, with_tail=False, encoding="unicode") for root in elements)
+    return re.sub(r"</?[\w-]+", lambda tag: tag[0].upper(), xml)
 
 
 def _without(name: bytes, document: bytes) -> bytes:

@@ -40,7 +40,7 @@ def transform(tree: etree._Element, layout: str | Path, *, descriptions: bool = 
     compiled = stylesheet(layout)
     try:
         return compiled(tree, descriptions="true()" if descriptions else "false()").getroot()
-    except (etree.LxmlError, PermissionError, re.error, TypeError) as error:  # the last two from a function call
+    except (etree.LxmlError, PermissionError, re.error, TypeError, ValueError) as error:  # some come from functions
         raise BadRecord(f"the stylesheet stopped: {error}") from None
 
 

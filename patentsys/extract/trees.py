@@ -15,6 +15,8 @@ MAX_BYTES = 100_000_000  # of one document
 MAX_DEPTH = 256  # libxml2's own limit
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CONTROLS_TO_SPACES = bytes(byte if byte >= 32 or byte in b"\t\n\r" else 32 for byte in range(256))
+_CONTROL_REFERENCE = re.compile(rb"&#(?:0*+[12]?\d|0*+3[01]|[xX]0*+1?[\da-fA-F]);")
 _HTML = re.compile(r"\s*+(?:(?:<\?.*?>|<!--.*?-->)\s*+)*+<(?:!doctype\s+)?(?:html|head|body)\b", re.I | re.S)
 # UTF-8 and Latin-1 are often declared untruly, and are told apart by their bytes anyway.
 _CHARSET = re.compile(rb"<(?:meta[^<>]*charset|\?xml[^<>]*encoding)=[\"']?(?!utf|iso-8859-1\b)([\w-]+)", re.I)
@@ -58,7 +60,9 @@ def parse_xml(text: str) -> etree._Element:
 
 def parse_html(text: str) -> etree._Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False)
-    root: etree._Element | None = etree.fromstring(text.encode(errors="replace"), parser)
+    # HTML lets through control characters, which lxml then refuses in XPath and XSLT.
+    cleaned = _CONTROL_REFERENCE.sub(b" ", text.encode(errors="replace").translate(_CONTROLS_TO_SPACES))
+    root: etree._Element | None = etree.fromstring(cleaned, parser)
     if root is None:
         raise BadRecord("it is empty")
     if fatal := parser.error_log.filter_from_fatals():  # the parser has stopped early, and the tree lacks the rest

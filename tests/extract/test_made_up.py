@@ -1,5 +1,6 @@
 """Each layout on an invented document, for the cases that the real samples lack."""
 
+import re
 from datetime import date
 
 import pytest
@@ -126,6 +127,19 @@ def test_text_view(only):
     assert (patent.priority, patent.priorities) == (date(2008, 1, 3), ["US12000001", "US61000001"])
     assert patent.cpc == ["A63H27/08", "A63H27/002"]
     assert patent.claims == ["1-20. (canceled)", "21. A kite with 1. a tail; 2. a line."]
+
+
+def test_parents_told_in_prose(only):
+    prose = (
+        "This is a continuation of Ser. No. 08/042,978, filed Apr. 5, 1993, a division of one filed on May 1, 1992."
+        " It is related to Ser. No. 07/000,001, filed Jan. 2, 1987."
+    )
+    assert only(re.sub(r"(?s)division parent-doc.*20080103", prose, made_up.TEXT_VIEW)).priority == date(1992, 5, 1)
+
+
+@pytest.mark.parametrize("control", ["\x0c", "\x01", "&#1;", "&#x1B;", "&#031;"])
+def test_a_control_character_in_html_is_a_space(only, control):
+    assert only(made_up.TEXT_VIEW.replace("A kite with", f"A kite{control}with")) == only(made_up.TEXT_VIEW)
 
 
 def test_document_json(only):

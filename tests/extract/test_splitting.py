@@ -165,3 +165,14 @@ APS_LINES = st.builds(
 def test_any_aps_text_gives_a_patent_or_a_reason(read_file, lines):
     patents, rejected = read_file(("PATN\nWKU  049000012\n" + "".join(lines)).encode())
     assert patents or rejected
+
+
+LAYOUTS = [made_up.SGML.format(version="2.4", close=""), made_up.EARLY_APPLICATION, made_up.TEXT_VIEW, made_up.GOOGLE]
+LAYOUTS += [made_up.DOCUMENT_JSON, made_up.OPS, made_up.PATFT, made_up.FPO]
+
+
+@given(st.sampled_from(LAYOUTS), st.integers(0, 1500), DEBRIS | st.sampled_from([b"<a:b>", b'<x"y>', b"&#xFFFF;"]))
+def test_damage_to_any_layout_gives_a_patent_or_a_reason(text, place, debris):
+    content = text.encode()
+    page = markup.read(content[:place] + debris + content[place:], markup.recognise(content), descriptions=True)
+    assert page.patents or page.rejected or page.total

@@ -9,7 +9,8 @@
 
   <!-- A layout matches the root element of the pages that it knows. Any other page ends here. -->
   <xsl:template match="/*">
-    <xsl:variable name="words" select="substring(normalize-space(concat(head/title, ' ', body | self::*[not(body)])), 1, 1500)"/>
+    <xsl:variable name="words"
+        select="substring(normalize-space(concat(head/title, ' ', body | self::*[not(body)])), 1, 1500)"/>
     <xsl:if test="re:test($words, concat('automated (queries|requests|access)|unusual traffic|captcha|access denied|',
                   'request (was )?(rejected|blocked)|been blocked|403 forbidden|just a moment|are (a )?human'), 'i')">
       <blocked><xsl:value-of select="$words"/></blocked>

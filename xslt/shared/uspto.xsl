@@ -44,7 +44,8 @@
       <xsl:choose>
         <xsl:when test="$design and $year >= 1993">29</xsl:when>
         <xsl:otherwise>
-          <xsl:value-of select="2 + count(str:tokenize('1948 1960 1970 1979 1987 1993 1998 2002 2005')[. &lt;= $year])"/>
+          <xsl:value-of select="2 + count(
+              str:tokenize('1948 1960 1970 1979 1987 1993 1998 2002 2005')[. &lt;= $year])"/>
         </xsl:otherwise>
       </xsl:choose>
     </xsl:variable>
@@ -56,7 +57,7 @@
     </xsl:choose>
   </func:function>
 
-  <!-- An IPC code in fixed columns, as in "G06F  728", or with a slash. A design has digits here, its Locarno class. -->
+  <!-- An IPC code in fixed columns, as in "G06F  728", or with a slash. Digits alone are a Locarno class. -->
   <xsl:template mode="ipc" match="*">
     <xsl:choose>
       <xsl:when test="contains(., '/')"><ipc><xsl:value-of select="."/></ipc></xsl:when>
@@ -72,8 +73,9 @@
     <xsl:param name="text"/>
     <xsl:variable name="filing" select="'(?:PCT/[A-Z0-9/]+|\b[0-9][0-9/,]{4,9})(?: 00| [A-Z][0-9]?)? [12][0-9]{7}\b'"/>
     <!-- The number and date of a parent's grant look the same, and are no filing. -->
+    <xsl:variable name="grant" select="'US (Re. )?[A-Z]*[0-9]+( [A-Z][0-9]?\b)?( [0-9]{8})?'"/>
     <xsl:variable name="filings" select="re:replace(normalize-space($text),
-        '(parent-grant-document|GRANTED|(?&lt;=[0-9]{8})) US (Re. )?[A-Z]*[0-9]+( [A-Z][0-9]?\b)?( [0-9]{8})?', 'g', '')"/>
+        concat('(parent-grant-document|GRANTED|(?&lt;=[0-9]{8})) ', $grant), 'g', '')"/>
     <xsl:for-each select="re:match($filings, $filing, 'g')">
       <priority-application><xsl:value-of select="substring-before(., ' ')"/></priority-application>
       <priority><xsl:value-of select="substring(., string-length() - 7)"/></priority>
