@@ -65,6 +65,12 @@ def keep_up(workspace: Workspace, most: int | None = None) -> None:
         workspace.reporter.note(f"New documents got no vectors; `patentsys embed` computes them. {error}")
 
 
+def count_vectors(workspace: Workspace) -> int:
+    """How many documents have a vector."""
+    state = State.read(workspace.settings.home)
+    return Vectors(workspace.settings.home, state).documents() if state else 0
+
+
 def _model(workspace: Workspace, folder: str | os.PathLike[str] | None) -> Model:
     """The one asked for, or else the one in the settings, the one in use, or the hub's."""
     settings = workspace.settings

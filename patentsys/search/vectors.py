@@ -56,6 +56,9 @@ class Vectors:
         self._last = np.full(int(self._keys["id"].max(initial=0)) + 2, -1, np.intp)
         np.maximum.at(self._last, self._keys["id"], np.arange(self.size))
 
+    def documents(self) -> int:
+        return int((self._last >= 0).sum())
+
     def model(self) -> Model:
         return Model(self._folder.name, *((self._folder / name).read_bytes() for name in (NETWORK, TOKENIZER)))
 

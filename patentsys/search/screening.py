@@ -1,0 +1,164 @@
+"""Learns from a query's judgements which of its other results are relevant, by kernel ridge regression."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from patentsys.errors import UsageError
+from patentsys.query.tree import Query
+from patentsys.search import matching
+from patentsys.search.expansion import prepare
+from patentsys.search.gists import Floats, Gists, Places
+from patentsys.search.meaning import open_meaning
+from patentsys.search.ranking import Ranked, rank
+from patentsys.search.results import Result, check_counts, read_results
+from patentsys.workspace import Workspace
+
+_MOST = 100_000  # documents that are held in memory at once
+_MOST_JUDGED = 4000  # the latest; learning takes time as their cube
+_LEAST = 2  # judgements of each kind
+_RIDGE = 0.3
+_MEANING = 1.0
+_SHARPNESS = 4.0
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """From predicting each judgement by all the others."""
+
+    accuracy: float
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Screened:
+    judged_relevant: int
+    judged_irrelevant: int
+    predicted_relevant: int
+    predicted_irrelevant: int
+    accuracy: Accuracy | None  # None while there are too few judgements to learn from
+    accepted: bool
+    next: list[Result]  # the most useful to judge
+    results: list[Result]  # those not judged, the likeliest first; `match` is the prediction
+
+
+def screen(
+    workspace: Workspace,
+    text: str,
+    *,
+    limit: int | None = 20,
+    suggest: int = 10,
+    accept: bool = False,
+    matches_only: bool = False,
+    expand: bool = True,
+    without: Iterable[str] = (),
+) -> Screened:
+    check_counts(limit=limit, suggest=suggest)
+    query = prepare(workspace, text, expand=expand, without=without)
+    known = matching.standing(workspace, query)
+    verdicts = list(known.judged.values())
+    counts = verdicts.count(True), verdicts.count(False)
+    candidates = _candidates(workspace, query, known, matches_only)
+    if min(counts) < _LEAST:
+        if accept:
+            raise UsageError(f"There is nothing to accept until {_LEAST} are marked relevant and {_LEAST} irrelevant.")
+        # From the top of the ranking to its end, so that both kinds turn up.
+        spread = np.unique((np.linspace(0, 1, min(suggest, len(candidates))) * (len(candidates) - 1)).round())
+        first = read_results(workspace, [candidates[int(place)] for place in spread])
+        return Screened(*counts, 0, 0, None, False, list(first.values()), [])
+
+    ids = [entry.id for entry in candidates]
+    learner = _Learner(workspace, dict(list(known.judged.items())[-_MOST_JUDGED:]), ids)
+    margins = learner.margins
+    if accept:
+        with workspace.store.write() as db:
+            db.execute("DELETE FROM predictions WHERE topic = ?", [query.topic])
+            db.execute(
+                "INSERT INTO predictions SELECT ?, unnest(?::INTEGER[]), unnest(?::BOOLEAN[])",
+                [query.topic, learner.ids, (margins > 0).tolist()],
+            )
+
+    def results(places: Places) -> list[Result]:
+        chances = 1 / (1 + np.exp(-_SHARPNESS * margins))
+        ranked = [Ranked(learner.ids[at], float(chances[at]), bool(margins[at] > 0)) for at in places]
+        found = list(read_results(workspace, ranked).values())
+        for result in found:
+            result.why = "predicted relevant" if result.match else "predicted irrelevant"
+        return found
+
+    relevant = int((margins > 0).sum())
+    order = np.argsort(-margins, kind="stable")[:limit]
+    return Screened(
+        *counts,
+        relevant,
+        len(margins) - relevant,
+        learner.accuracy,
+        accept,
+        results(learner.doubtful(suggest)),
+        results(order),
+    )
+
+
+def withdraw(workspace: Workspace, text: str) -> int:
+    """Forget the accepted predictions, and say how many there were. The judgements stay."""
+    topic = prepare(workspace, text, expand=False).topic
+    with workspace.store.write() as db:
+        return int(db.execute("DELETE FROM predictions WHERE topic = ?", [topic]).fetchall()[0][0])
+
+
+def _candidates(workspace: Workspace, query: Query, known: matching.Standing, matches_only: bool) -> list[Ranked]:
+    """The results that are not judged, and those that accepted predictions have taken out of them."""
+    ranking = rank(workspace, query, _MOST, matches_only=matches_only)
+    if ranking.total > _MOST:
+        raise UsageError(f"The query has {ranking.total:,} results; screen takes up to {_MOST:,}. Narrow it first.")
+    hidden = [Ranked(id, 0.0, False) for id, relevant in known.predicted.items() if not relevant]
+    return [entry for entry in (*ranking.ranked, *hidden) if entry.id not in known.judged]
+
+
+class _Learner:
+    def __init__(self, workspace: Workspace, judged: dict[int, bool], others: list[int]) -> None:
+        view = workspace.index.view()
+        examples, rest = view.entries(judged), view.entries(others)
+        entries, count = examples | rest, len(examples)
+        self.ids = list(rest)
+        self._gists = Gists(view, [entry.gist for entry in entries.values()])
+        self._count = count
+        vectors = np.zeros((len(entries), 0), np.float32)
+        if meaning := open_meaning(workspace):
+            read, held = meaning.held(entries)
+            if held.all():  # or else those with a vector would be predicted more boldly
+                vectors = _MEANING * (read - read.mean(0))
+        kernel = self._gists.likeness(count) + vectors[:count] @ vectors[:count].T + 1  # 1 gives it an intercept
+        relevant = np.array([judged[id] for id in examples])
+        targets = np.where(relevant, 1.0, -1.0)
+        inverse = np.linalg.inv(kernel + _RIDGE * np.eye(count))
+        weights = inverse @ targets
+        centre = self._gists.centre(np.concatenate([weights, np.zeros(len(rest))]))
+        fitted = self._gists.closeness(centre) + vectors @ (weights @ vectors[:count]) + weights.sum()
+        self.margins: Floats = fitted[count:]
+        self.accuracy = _accuracy(targets - weights / inverse.diagonal() > 0, relevant)
+
+    def doubtful(self, count: int) -> Places:
+        """Those closest to the boundary, but no two that are much alike."""
+        doubts = np.abs(self.margins)
+        picked = []
+        for _ in range(min(count, len(doubts))):
+            picked.append(place := int(doubts.argmin()))
+            own = self._gists.centre((np.arange(self._gists.size) == self._count + place).astype(float))
+            doubts += self._gists.closeness(own)[self._count :] ** 2
+            doubts[place] = np.inf
+        return np.array(picked, np.intp)
+
+
+def _accuracy(predicted: np.ndarray, relevant: np.ndarray) -> Accuracy:
+    found, said, wanted = (int(these.sum()) for these in (predicted & relevant, predicted, relevant))
+    shares = (
+        (predicted == relevant).mean(),
+        found / max(said, 1),
+        found / max(wanted, 1),
+        2 * found / max(said + wanted, 1),
+    )
+    return Accuracy(*(round(float(share), 3) for share in shares))
