@@ -1,4 +1,4 @@
-"""Pairwise precision and recall of assignee grouping, on the two labelled files of ../shared: python benchmarks/names.py"""
+"""Pairwise precision and recall of assignee grouping on the labelled files of ../shared: python benchmarks/names.py"""
 
 import csv
 from collections import Counter

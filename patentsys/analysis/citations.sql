@@ -1,11 +1,12 @@
--- Which units anywhere in the library cite which of the chosen ones. {unit} tells a document's unit.
--- A citation of any member held counts for the family, and one that names no kind fits every stage.
+-- The citations, from anywhere in the library, of any member held of a chosen unit. {unit} tells a document's unit.
+-- There is a doubt where the citation names another kind than the member's.
+CREATE TEMP TABLE cites AS
 WITH members AS (
-    SELECT stem, stage, office, hash({unit}) AS unit
+    SELECT md5_number_lower(stem) AS stem, number[:2] AS office, number[length(stem) + 1:] AS kind, hash({unit}) AS unit
     FROM patents
     WHERE hash({unit}) IN (SELECT hash({unit}) FROM chosen)
 )
-SELECT DISTINCT hash({unit}) AS citing, members.unit AS cited
-FROM (SELECT family, number, unnest(cited) AS written FROM patents)
-JOIN members ON stem = regexp_replace(written, '(\d)[A-Z]\d?$', '\1')
-WHERE hash({unit}) <> members.unit
+SELECT id, unit AS cited,
+    CASE WHEN cited_stems.kind <> members.kind AND cited_stems.kind <> '' AND members.kind <> ''
+         THEN concat_ws(' ', office, cited_stems.kind, members.kind) END AS doubt
+FROM cited_stems JOIN members USING (stem)

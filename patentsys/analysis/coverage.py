@@ -63,9 +63,14 @@ def coverage(workspace: Workspace, query: Query | None, ids: Sequence[int] | Non
                 gaps.append(f"Sample: {sampled:,} of the {total:,} documents are from capped fetches, like {example}.")
     if not query or not own:
         return Coverage(gaps=tuple(gaps))
-    unconnected = copy(workspace)
-    unconnected.settings = replace(workspace.settings, offline=True)
-    return Coverage(harvest(unconnected, query), tuple(gaps), min(account.checked for account in own).date())
+    return Coverage(harvest(unconnected(workspace), query), tuple(gaps), min(one.checked for one in own).date())
+
+
+def unconnected(workspace: Workspace) -> Workspace:
+    """The same library, offline."""
+    other = copy(workspace)
+    other.settings = replace(workspace.settings, offline=True)
+    return other
 
 
 def _held(account: ledger.Coverage) -> str:

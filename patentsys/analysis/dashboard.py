@@ -12,7 +12,8 @@ import numpy as np
 from patentsys.analysis import changes, networks, rankings, years
 from patentsys.analysis.facet import distinct
 from patentsys.analysis.selection import Selection, read_filters
-from patentsys.analysis.values import Dashboard, Named, Row, Summary, Trend
+from patentsys.analysis.totals import yearly_trends
+from patentsys.analysis.values import LIBRARY, Dashboard, Named, Row, Summary, Trend
 from patentsys.analysis.view import View, open_view
 from patentsys.workspace import Workspace
 
@@ -51,13 +52,15 @@ def parts_of(analyses: Iterable[str]) -> set[str]:
 
 def dashboard(workspace: Workspace, selection: Selection, versus: Sequence[str] = ()) -> Dashboard:
     view = open_view(workspace, selection, parts_of(ANALYSES))
-    yearly = {label: years.by_year(one) for label, one in compared(view, versus).items()}
-    return draw_up(view, {"versus": years.versus(yearly)} if len(yearly) > 1 else {})
+    return draw_up(view, yearly_trends(compared(view, versus), ask=False))
 
 
-def draw_up(view: View, leading: dict[str, Trend]) -> Dashboard:
-    """The charts of a view, after those given."""
-    charts = leading | {"year": years.years_around(view)}
+def draw_up(view: View, yearly: dict[str, Trend]) -> Dashboard:
+    """`yearly` has the view's own trend, and then those of the queries that it is compared with."""
+    own = next(iter(yearly.values()))
+    charts = {} if own.basis == LIBRARY else {"totals": replace(own, by="totals")}
+    charts |= {"versus": years.versus(yearly)} if len(yearly) > 1 else {}
+    charts["year"] = years.years_around(view)
     charts |= {by: one.of(view.limited(one.shown)) for by, one in ANALYSES.items() if by != "year"}
     # One scheme is enough, but many offices give only the IPC.
     coded = [np.count_nonzero(view.landscape.facet(scheme).having(view.mask)) for scheme in ("cpc", "ipc")]

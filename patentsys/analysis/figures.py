@@ -204,7 +204,7 @@ def _series(trend: Trend) -> dict[str, dict[int | str, int]]:
 
 
 _DRAWERS: dict[str, Callable[[Trend], Plot]] = {
-    "year": _years,
+    **dict.fromkeys(("year", "totals"), _years),
     **dict.fromkeys(("stage", "versus"), _lines),
     **dict.fromkeys(("assignee", "inventor", "cpc", "ipc", "office", "citations", "pagerank"), _ranking),
     **dict.fromkeys(("risers", "entrants", "terms"), _changes),

@@ -8,6 +8,7 @@ from threading import Lock
 
 import numpy as np
 
+from patentsys.analysis.citations import citing_and_cited
 from patentsys.analysis.facet import Facet, Integers, Mask
 from patentsys.analysis.names import group_names
 from patentsys.analysis.people import Inventors
@@ -52,13 +53,13 @@ class Landscape:
         self._by_family = selection.count == "families"
         self._unit = "coalesce(family, number)" if self._by_family else "number"
         self._facets: dict[str, Facet] = {}
-        self._parts: set[str] = set()
+        self.parts: set[str] = set()
         self._reading = Lock()
 
     def read(self, parts: Iterable[str]) -> None:
         """Read the facets, and "citations", that are not yet here, in one opening and one pass."""
         with self._reading:
-            if not (missing := {"year", *parts} - self._parts):
+            if not (missing := {"year", *parts} - self.parts):
                 return
             with self._store.read() as db:
                 self._choose(db, missing)
@@ -66,7 +67,7 @@ class Landscape:
                     self._read_units(db)
                 for part in missing - {"year"}:
                     self._read_part(db, part)
-            self._parts |= missing
+            self.parts |= missing
 
     def facet(self, name: str, level: str | None = None) -> Facet:
         """Classes can be had at any level."""
@@ -154,10 +155,14 @@ class Landscape:
         known = db.execute(f"SELECT id, hash({self._unit}) AS unit FROM chosen ORDER BY unit").fetchnumpy()
         units, kept = self._units_of(known["id"])
         hashes = np.asarray(known["unit"])[kept]
-        rows = db.execute(statement("citations").format(unit=self._unit)).fetchnumpy()
-        (citing, inside), (cited, held) = (_places(hashes, rows[end]) for end in ("citing", "cited"))
-        self.citations: Integers = np.bincount(units[cited[held]], minlength=len(self.years))
-        self.cites: tuple[Integers, Integers] = units[citing[inside & held]], units[cited[inside & held]]
+        citing, cited = citing_and_cited(db, self._unit, self._by_family)
+        targets, held = _places(hashes, cited)
+        citers, places = np.unique(citing[held], return_inverse=True)
+        pairs = Facet(units[targets[held]], places, range(len(citers)))
+        self.citations: Integers = np.bincount(pairs.units, minlength=len(self.years))
+        sources, inside = _places(hashes, citers)
+        among = inside[pairs.values]
+        self.cites: tuple[Integers, Integers] = units[sources[pairs.values[among]]], pairs.units[among]
 
     def _units_of(self, ids: object) -> tuple[Integers, Mask]:
         """Documents that have arrived since the first reading are left out."""

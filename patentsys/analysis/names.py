@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import orjson
 
+from patentsys.analysis.sql import CHANGED
 from patentsys.errors import UsageError
 from patentsys.store.database import Connection
 from patentsys.workspace import Workspace
@@ -50,7 +51,10 @@ def merge(workspace: Workspace, given: Sequence[str], name: str | None = None) -
 
 
 def split(workspace: Workspace, given: Sequence[str]) -> list[NameGroup]:
-    """Take each spelling out of its group, to stand alone. Gives the groups that result."""
+    """Take each spelling out of its group, and give the groups that result.
+
+    One that a merge brought in takes along the spellings that the rules had put with it, which undoes the merge.
+    """
     from patentsys.analysis.grouping import usual
     from patentsys.analysis.spelling import untagged
 
@@ -59,11 +63,16 @@ def split(workspace: Workspace, given: Sequence[str]) -> list[NameGroup]:
     catch_up(workspace)
     with workspace.store.write() as db:
         found = [_look_up(db, text) for text in given]
-        choices = {raw: raw for raws, _ in found for raw in raws}
+        choices: dict[str, str] = {}
         for old in {name for _, name in found}:
-            members = db.execute("SELECT raw, documents FROM assignee_names WHERE name = ?", [old]).fetchall()
-            if len(members) == 1:
+            rows = db.execute("SELECT raw, documents, cluster FROM assignee_names WHERE name = ?", [old]).fetchall()
+            if len(rows) == 1:
                 raise UsageError(f"'{old}' has one spelling, so there is nothing to split.")
+            members, clusters = [row[:2] for row in rows], {raw: cluster for raw, _, cluster in rows}
+            leaving = [raw for raws, name in found if name == old for raw in raws]
+            if len(set(clusters.values())) > 1:
+                choices |= {raw: one for one in leaving for raw in clusters if clusters[raw] == clusters[one]}
+            choices |= {raw: raw for raw in leaving}
             if rest := [member for member in members if member[0] not in choices]:
                 leaves = any(old in (raw, untagged(raw)) for raw in choices) and old not in dict(rest)
                 choices |= dict.fromkeys(dict(rest), usual(rest) if leaves else old)
@@ -79,7 +88,7 @@ def group_names(db: Connection, raws: Sequence[str]) -> list[str | None]:
 
 def catch_up(workspace: Workspace) -> None:
     """Group the names of the documents that have changed. Whoever reads the groups calls this first."""
-    progress = "SELECT seq, rules, last_seq FROM names_progress, library"
+    progress = "SELECT names, rules, last_seq FROM analysed, library"
     with workspace.store.read() as db:
         seq, rules, last_seq = db.execute(progress).fetchall()[0]
     if seq == last_seq and (rules == RULES or not seq):
@@ -92,18 +101,17 @@ def catch_up(workspace: Workspace) -> None:
         if rules != RULES:
             db.execute("DELETE FROM name_uses; DELETE FROM assignee_names")
             seq, changes = 0, dict(db.execute("SELECT raw, 0 FROM name_choices").fetchall())
-        changed = "id IN (SELECT id FROM patents WHERE seq > $1 UNION ALL SELECT id FROM tombstones WHERE seq > $1)"
         uses = "SELECT id, unnest(assignees) AS raw FROM patents WHERE seq > $1"
         changes |= db.execute(
             f"""SELECT raw, sum(change) AS net
-                FROM (SELECT raw, 1 AS change FROM ({uses}) UNION ALL SELECT raw, -1 FROM name_uses WHERE {changed})
+                FROM (SELECT raw, 1 AS change FROM ({uses}) UNION ALL SELECT raw, -1 FROM name_uses WHERE {CHANGED})
                 GROUP BY raw HAVING net <> 0""",
             [seq],
         ).fetchall()
-        db.execute(f"DELETE FROM name_uses WHERE {changed}", [seq])
+        db.execute(f"DELETE FROM name_uses WHERE {CHANGED}", [seq])
         db.execute(f"INSERT INTO name_uses {uses}", [seq])
         _regroup(db, changes)
-        db.execute("UPDATE names_progress SET seq = ?, rules = ?", [last_seq, RULES])
+        db.execute("UPDATE analysed SET names = ?, rules = ?", [last_seq, RULES])
 
 
 def _regroup(db: Connection, changes: dict[str, int]) -> None:

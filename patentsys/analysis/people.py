@@ -10,11 +10,12 @@ class Inventors(Facet):
     """`Doe; Jane`, `DOE JANE [US]` and `Jane Doe` are one value, shown in its most used spelling."""
 
     def __init__(self, written: Facet) -> None:
-        keys = list(map(person_key, written.labels))
-        rising = np.argsort(np.bincount(written.values, minlength=len(keys)), kind="stable").tolist()
-        self._shown = {keys[place]: written.labels[place] for place in rising if keys[place]}
-        grouped = written.relabelled([key and untagged(self._shown[key]) for key in keys])
-        super().__init__(grouped.units, grouped.values, grouped.labels)
+        labels = list(map(untagged, written.labels))
+        keys = list(map(person_key, labels))
+        falling = np.argsort(-np.bincount(written.values, minlength=len(keys)), kind="stable")
+        self._usual = {keys[place]: place for place in falling[::-1].tolist()} | {"": -1}
+        values = np.array(list(map(self._usual.__getitem__, keys)), np.int64)[written.values]
+        super().__init__(written.units[values >= 0], values[values >= 0], labels)
 
     def find(self, label: str) -> list[int]:
-        return super().find(untagged(self._shown.get(person_key(label), "")))
+        return [self._usual.get(person_key(untagged(label)), -1)]

@@ -56,9 +56,8 @@ def by_class(view: View, scheme: str = "cpc", level: str = "subclass") -> Trend:
 def _moves_among(view: View, rows: Sequence[Row]) -> list[str]:
     """Only of the groups that are in use here, the largest first: a subclass may have a score of moves."""
     shown = {str(row.key).partition("/")[0] for row in rows}
-    groups = [str(row.key) for row in top(view.limited(None), "cpc", "group")]
-    used = [code for code in groups if not shown.isdisjoint((code[:1], code[:3], code[:4], code))][:_MOVED]
-    return move_notes(used or sorted(shown))
+    groups = [str(row.key) for row in top(view.limited(_MOVED), "cpc", "group")]
+    return move_notes([code for code in groups if shown & {code[:1], code[:3], code[:4], code}] or sorted(shown))
 
 
 def named_classes(view: View, rows: list[Row]) -> list[Named]:

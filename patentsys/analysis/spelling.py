@@ -55,7 +55,7 @@ def untagged(name: str) -> str:
 
 def person_key(name: str) -> str:
     """Empty for a placeholder such as "Unknown"."""
-    words = split_words(untagged(name))
+    words = split_words(name)
     plain = " ".join(words)
     # In Chinese and Korean, where each character is a word, the order is part of the name.
     return "" if plain in _NOBODY else " ".join(sorted(words)) if plain.isascii() else plain

@@ -8,6 +8,7 @@ from datetime import date
 from typing import cast
 
 from patentsys.analysis import years
+from patentsys.analysis.coverage import unconnected
 from patentsys.analysis.selection import year_span
 from patentsys.analysis.values import Row, Trend
 from patentsys.analysis.view import DATE_NAMES, View, move_notes
@@ -16,26 +17,27 @@ from patentsys.harvest.run import Outcome
 from patentsys.harvest.years import YearlyCounts, yearly_counts
 
 
-def yearly_trends(views: Mapping[str, View], sources: Sequence[str]) -> dict[str, Trend]:
-    """One for each view, and all on one basis: the library's if it is complete, else an office's if one can count."""
+def yearly_trends(views: Mapping[str, View], sources: Sequence[str] = (), *, ask: bool) -> dict[str, Trend]:
+    """One for each view, and all on one basis: the library's if it is complete, else an office's if one can count.
+
+    Without `ask`, only the counts that an office has already given will do.
+    """
     held = {label: years.by_year(view) for label, view in views.items()}
     if all(trend.complete for trend in held.values()):
         return held
     totals: dict[str, Trend] = {}
     for label, view in views.items():
-        failed = {outcome.name for outcome in view.coverage.sources if outcome.failed}
-        asked = [trend.basis for trend in totals.values()][:1] or [
-            o.name for o in view.coverage.sources if not sources or o.name in sources
-        ]
-        asked = [name for name in asked if name not in failed]
-        if view.workspace.settings.offline or not view.query or not asked:
+        able = [one.name for one in view.coverage.sources if not one.failed and one.name in (sources or [one.name])]
+        asked = [trend.basis for trend in totals.values()][:1] or able
+        if not view.query or not asked or asked[0] not in able:
             return held
         if any(facet != "year" for facet, _ in view.selection.filters):
             return _with_cause(held, "An office cannot count by these filters.")
-        counted = yearly_counts(view.workspace, view.query, view.selection.date, sources=asked)
+        workspace = view.workspace if ask else unconnected(view.workspace)
+        counted = yearly_counts(workspace, view.query, view.selection.date, sources=asked)
         if not counted.source:
             failure = Outcome(asked[0], cast(Failure, counted.failure), None, 0, counted.cause)
-            return _with_cause(held, counted.cause, failure if counted.failure else None)
+            return _with_cause(held, counted.cause, failure if counted.failure else None) if ask else held
         totals[label] = _trend(view, counted.source, counted)
     return totals
 

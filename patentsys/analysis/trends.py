@@ -12,7 +12,7 @@ from patentsys.analysis.dashboard import ANALYSES, compared, draw_up, parts_of
 from patentsys.analysis.landscape import LEVELS
 from patentsys.analysis.selection import Selection, choose
 from patentsys.analysis.totals import yearly_trends
-from patentsys.analysis.values import LIBRARY, Trend
+from patentsys.analysis.values import Trend
 from patentsys.analysis.view import View, open_view
 from patentsys.errors import UsageError
 from patentsys.harvest.run import Outcome, harvest
@@ -49,7 +49,10 @@ def trends(
     first = open_view(workspace, selection, parts_of(ANALYSES if reporting else [by]), limit)
     views = {label: _after(view, outcomes) for label, view in compared(first, versus).items()}
     view = next(iter(views.values()))
-    yearly = yearly_trends(views, sources) if by == "year" or reporting else {}
+    if workspace.settings.offline or not (by == "year" or reporting):
+        yearly = {label: years.by_year(one) for label, one in views.items()}
+    else:
+        yearly = yearly_trends(views, sources, ask=True)
     if by == "year":
         trend = years.versus(yearly) if versus else next(iter(yearly.values()))
     else:
@@ -98,10 +101,7 @@ def _write(view: View, trend: Trend, yearly: dict[str, Trend], path: Path, repor
     if reporting:
         from patentsys.analysis.report import write_report
 
-        own = next(iter(yearly.values()))
-        leading = {} if own.basis == LIBRARY else {"totals": own}
-        leading |= {"versus": years.versus(yearly)} if len(yearly) > 1 else {}
-        write_report(draw_up(view, leading), path, demo=view.workspace.settings.demo)
+        write_report(draw_up(view, yearly), path, demo=view.workspace.settings.demo)
     else:
         from patentsys.analysis.network_files import write_network
         from patentsys.analysis.networks import citation_network

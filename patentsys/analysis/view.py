@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from patentsys.analysis import names
+from patentsys.analysis import citations, names
 from patentsys.analysis.coverage import Coverage, coverage
 from patentsys.analysis.facet import Mask
 from patentsys.analysis.landscape import Landscape
@@ -123,9 +123,15 @@ def open_view(workspace: Workspace, selection: Selection, parts: Iterable[str], 
     if selection.text is not None:
         query = prepare(workspace, selection.text, expand=selection.expand, without=selection.without)
     needed = {*parts, *(facet for facet, _ in selection.filters)}
-    if "assignee" in needed:
+    key = (query and (query.key, query.tree), selection.count, selection.date)
+    last_stamp, kept = _recent.get(workspace, (None, {}))
+    found = kept.get(key) if last_stamp == workspace.store.stamp() else None
+    unread = needed - found[0].parts if found else needed
+    if "assignee" in unread:
         names.catch_up(workspace)
-    stamp, key = workspace.store.stamp(), (query and (query.key, query.tree), selection.count, selection.date)
+    if "citations" in unread:
+        citations.catch_up(workspace.store)
+    stamp = workspace.store.stamp()
     with _keeping:
         if workspace not in _recent or _recent[workspace][0] != stamp:
             _recent[workspace] = stamp, {}

@@ -1,0 +1,53 @@
+"""Who cites whom. Cited numbers are kept as integers, since parsing them all takes longer than a whole dashboard."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patentsys.analysis.sql import CHANGED, statement
+from patentsys.records import Patent, parse_number
+from patentsys.records.families import links
+from patentsys.store.database import Connection, Store
+
+_PROGRESS = "SELECT citations, last_seq FROM analysed, library"
+
+
+def catch_up(store: Store) -> None:
+    with store.read() as db:
+        seq, last_seq = db.execute(_PROGRESS).fetchall()[0]
+    if seq == last_seq:
+        return
+    with store.write() as db:
+        seq, last_seq = db.execute(_PROGRESS).fetchall()[0]
+        db.execute(f"DELETE FROM cited_stems WHERE {CHANGED}", [seq])
+        db.execute(
+            r"""INSERT INTO cited_stems
+                SELECT id, md5_number_lower(stem), written[length(stem) + 1:]
+                FROM (SELECT id, unnest(cited) AS written FROM patents WHERE seq > ?),
+                     LATERAL (SELECT regexp_replace(written, '(\d)[A-Z]\d?$', '\1') AS stem)""",
+            [seq],
+        )
+        db.execute("UPDATE analysed SET citations = ?", [last_seq])
+
+
+def citing_and_cited(db: Connection, unit: str, by_family: bool) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The hashes of both ends of each citation of the documents `chosen`. A pair may stand more than once."""
+    db.execute(statement("citations").format(unit=unit))
+    doubts = db.execute("SELECT DISTINCT doubt FROM cites WHERE doubt IS NOT NULL").fetchall()
+    rows = db.execute(
+        f"""SELECT hash({unit}) AS citing, cites.cited FROM cites JOIN patents USING (id)
+            WHERE citing <> cites.cited AND (doubt IS NULL OR list_contains(?::VARCHAR[], doubt))""",
+        [[doubt for (doubt,) in doubts if _fits(doubt, by_family)]],
+    ).fetchnumpy()
+    return np.asarray(rows["citing"]), np.asarray(rows["cited"])
+
+
+def _fits(doubt: str, by_family: bool) -> bool:
+    """Whether citing one kind is citing the document of another kind with the same serial, or at least its family."""
+    office, *kinds = doubt.split()
+    one, two = (parse_number(f"{office}1{kind}") for kind in kinds)
+    related = set(links(Patent(str(one)), one)) & set(links(Patent(str(two)), two))
+    return one.names(two) or (by_family and bool(related))
