@@ -37,28 +37,37 @@ function themed(layout) {
       font: { family, size: 12, color: text },
       xaxis: axis,
       yaxis: axis,
+      legend: { xref: "container" },
       annotationdefaults: { font: { color: faint } },
       hoverlabel: { bgcolor: card, bordercolor: edge, align: "left", font: { family, size: 12, color: ink } },
     },
-    data: { treemap: [{ marker: { line: { color: card } } }] },
+    data: { bar: [{ insidetextfont: { color: ink } }] },
   };
   return { ...layout, template, paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)", dragmode: false };
 }
 
 // A long name would leave a narrow chart no room for its bar. The tooltip and the table keep it whole.
-function fitLabels({ data, layout }, width) {
-  const room = Math.floor((width * 0.42) / 6.4);
-  const shorten = (label) => {
+const ruler = document.createElement("canvas").getContext("2d");
+function fitLabels({ yaxis }, room) {
+  if (!yaxis?.ticktext) return;
+  ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`;
+  const shorten = (label, tailShare) => {
     const letters = String(label).match(/&#?\w+;|./gu) ?? [];
-    return letters.length > room ? letters.slice(0, room - 1).join("").trimEnd() + "…" : label;
+    for (let kept = Math.min(letters.length, 80); kept > 4 && ruler.measureText(label).width > room; kept--) {
+      const tail = Math.floor(kept * tailShare);
+      label = `${letters.slice(0, kept - tail).join("").trimEnd()}…${letters.slice(letters.length - tail).join("")}`;
+    }
+    return label;
   };
-  if (layout.yaxis?.ticktext) layout.yaxis.ticktext = layout.yaxis.ticktext.map(shorten);
+  const short = yaxis.ticktext.map((label) => shorten(label, 0));
+  const alike = (label) => short.indexOf(label) !== short.lastIndexOf(label); // those keep their ends too
+  yaxis.ticktext = short.map((label, at) => (alike(label) ? shorten(yaxis.ticktext[at], 0.6) : label));
 }
 
 function draw(plot) {
   const figure = JSON.parse(plot.dataset.figure);
   const first = !plot.data;
-  fitLabels(figure, plot.clientWidth);
+  fitLabels(figure.layout, Math.min(plot.clientWidth * 0.47, 320));
   const layout = { ...themed(figure.layout), width: plot.clientWidth, height: plot.clientHeight };
   Plotly.react(plot, figure.data, layout, { displayModeBar: false, scrollZoom: false, doubleClick: false, showTips: false });
   if (first) plot.dispatchEvent(new CustomEvent("drawn", { bubbles: true }));
@@ -75,7 +84,7 @@ function drawNext() {
 
 function plots() {
   const all = [...document.querySelectorAll(".plot")];
-  for (const plot of all) plot.style.height = `${plot.dataset.height}px`;
+  for (const plot of all) plot.style.setProperty("--height", `${plot.dataset.height}px`);
   return all;
 }
 

@@ -58,7 +58,6 @@ class Found:
 @dataclass(frozen=True)
 class Entry(Found):
     match: bool  # False for a related document
-    why: str
     others: list[str]  # the numbers of the rest of its family, if it stands for them
 
 
@@ -141,10 +140,9 @@ def browse(workspace: Workspace, selection: Selection, limit: int, offset: int, 
             query,
             judged.get(id),
             match,
-            why,
             [n for n in families.get(patent.family, ()) if n != patent.number],
         )
-        for id, _, match, why in page
+        for id, _, match in page
         if (patent := patents.get(id))
     ]
     return Listing(entries, len(leaders) >= wanted, [patents[id] for id in aside if id in patents])

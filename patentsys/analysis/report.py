@@ -5,6 +5,7 @@ import csv
 import hashlib
 import io
 import os
+import re
 from datetime import date
 from functools import cache
 from importlib.metadata import version
@@ -53,8 +54,9 @@ def report(dashboard: Dashboard, *, demo: bool = False) -> str:
 
 
 def content_policy(scripts: str, styles: str) -> str:
-    """Plotly makes empty style sheets, and fills them by script."""
-    return f"default-src 'none'; script-src {scripts}; style-src {styles} {_hashed('')}; base-uri 'none'"
+    """Plotly makes empty style sheets, which it fills by script, and one style attribute, for bold text."""
+    styles += f" {_hashed('')} 'unsafe-hashes' {_hashed('font-weight:bold')}"
+    return f"default-src 'none'; script-src {scripts}; style-src {styles}; base-uri 'none'"
 
 
 def static_folder() -> Path:
@@ -63,6 +65,12 @@ def static_folder() -> Path:
 
 def plotly_script() -> Path:
     return Path(str(files("plotly"))) / "package_data" / "plotly.min.js"
+
+
+@cache
+def map_style_ids() -> list[str]:
+    """Plotly adds a style sheet for maps, which the policy would refuse, unless an element has its id already."""
+    return re.findall(r'getElementById\("([0-9a-f]{64})"\)', plotly_script().read_text("utf-8"))
 
 
 def chart_csv(chart: Trend) -> str:
@@ -82,6 +90,7 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals["map_style_ids"] = map_style_ids
     environment.filters |= {
         "amount": lambda count, unit: f"{count:,} {_SINGULARS[unit] if count == 1 else unit}",
         "csv": chart_csv,

@@ -12,6 +12,7 @@ from patentsys.web.state import State
 routes = Blueprint("pages", __name__)
 
 _PAGE = 20
+_SIMILAR = 6
 _BEHIND = 12  # documents beside the charts
 
 
@@ -74,6 +75,6 @@ def classes() -> str:
 def document(number: str) -> ResponseReturnValue:
     library = desk().library
     documents = library.documents(number, State.requested().selection)
-    similar = []
+    similar = library.similar(documents[0].patent.number, limit=_SIMILAR) if len(documents) == 1 else []
     page = render_template("document.html", number=number, documents=documents, similar=similar)
     return page, 200 if documents else 404
