@@ -30,6 +30,7 @@ class Settings:
     demo: bool = False
     descriptions: bool = False
     model: str | None = None  # a folder that holds the embedding model
+    archive: bool = True  # off for probes, whose pages must not enter the library at a rebuild
     services: dict[str, Service] = field(default_factory=dict)
 
     def service(self, name: str) -> Service:
@@ -88,12 +89,12 @@ def _service(name: str, table: dict[str, Any]) -> Service:
         pace = math.nan
     if pace is not None and not pace > 0:
         raise UsageError(f"The rate for {name} must be a number of requests a second above 0, not '{rate}'.")
-    if url not in (None, "off") and not _is_web_address(str(url)):
+    if url not in (None, "off") and not is_web_address(str(url)):
         raise UsageError(f"The URL for {name} must begin with http:// or https:// and name a host.")
     return Service(url, pace, key, secret)
 
 
-def _is_web_address(url: str) -> bool:
+def is_web_address(url: str) -> bool:
     try:
         parts = urlsplit(url)
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0

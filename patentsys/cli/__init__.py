@@ -1,5 +1,6 @@
 """The command line. Commands call `Library` and render what it returns."""
 
+import os
 import sys
 from importlib import import_module
 
@@ -54,6 +55,9 @@ def patentsys() -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):  # a Windows pipe would otherwise refuse most of the world's names
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    for name in ("stdout", "stderr"):
+        if stream := getattr(sys, name):  # a Windows pipe would otherwise refuse most of the world's names
+            stream.reconfigure(encoding="utf-8", errors="replace")
+        else:  # pythonw, which Task Scheduler runs, has none
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
     patentsys(prog_name="patentsys", windows_expand_args=False)  # a * in a query is not a file pattern

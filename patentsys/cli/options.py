@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -37,7 +36,7 @@ def with_library(body: Body) -> Callable[..., None]:
         try:
             with out, Library(home, offline=offline, demo=demo, reporter=out) as library:
                 status = body(library, out, **options)
-                sys.stdout.flush()
+                out.flush()
         except BrokenPipeError:
             raise  # click leaves quietly
         except (PatentsysError, OSError) as error:
@@ -61,3 +60,6 @@ def with_expansion(body: Callable[..., None]) -> Callable[..., None]:
     no_expand = click.option("--expand/--no-expand", default=True, help="Add synonyms, or search for the words alone.")
     without = click.option("--without", multiple=True, metavar="TERM", help="Leave out an added term. Repeatable.")
     return no_expand(without(body))
+
+
+with_sources = click.option("--source", "sources", multiple=True, metavar="NAME", help="Ask only this one. Repeatable.")

@@ -42,11 +42,23 @@ class Output(Reporter):
         else:
             self.table(headings, rows)
 
+    def done(self, value: Any, sentence: str) -> None:
+        """For a command whose answer is that it has been done."""
+        self.line(sentence)
+        if self.format == "json":
+            self.json(value)
+
+    def flush(self) -> None:
+        """End one round of a command that goes on: its notes may be given again."""
+        sys.stdout.flush()
+        self._notes.clear()
+        self._clear()
+
     def json(self, value: Any) -> None:
         import orjson
 
         self._begin()
-        print(orjson.dumps(value, default=str, option=orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS).decode())
+        print(orjson.dumps(value, default=cell_text, option=orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS).decode())
 
     def csv(self, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         self._begin()

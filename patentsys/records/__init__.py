@@ -2,7 +2,16 @@
 
 from patentsys.records.codes import class_code
 from patentsys.records.dates import parse_date
-from patentsys.records.numbers import Number, application_number, parse_number
+from patentsys.records.numbers import Number, application_number, cited_number, parse_number
 from patentsys.records.patent import Patent, make_patent
 
-__all__ = ["Number", "Patent", "application_number", "class_code", "make_patent", "parse_date", "parse_number"]
+__all__ = [
+    "Number",
+    "Patent",
+    "application_number",
+    "cited_number",
+    "class_code",
+    "make_patent",
+    "parse_date",
+    "parse_number",
+]

@@ -1,11 +1,17 @@
 """A value as the text of one cell."""
 
+from datetime import datetime, timedelta
+
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def cell_text(value: object) -> str:
     if isinstance(value, list | tuple):
         return "; ".join(map(cell_text, value))
+    if isinstance(value, datetime):
+        return value.isoformat(" ", "seconds")
+    if isinstance(value, timedelta):
+        return str(value).removesuffix(", 0:00:00")
     return "" if value is None else str(value)
 
 

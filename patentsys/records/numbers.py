@@ -66,6 +66,14 @@ def parse_number(text: str) -> Number:
     raise BadRecord(f"'{text[:40]}' is not a publication number such as US7654321B2 or EP1000000")
 
 
+def cited_number(text: str) -> Number | None:
+    """Applicants cite numbers in forms that no office uses, and those give None."""
+    try:
+        return parse_number(text)
+    except BadRecord:
+        return None
+
+
 def _serial(office: str, serial: str) -> str:
     if not serial.isdigit():
         return serial

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from patentsys.errors import BadRecord
 from patentsys.records.codes import class_code
-from patentsys.records.numbers import NORMAL_US, application_number, parse_number
+from patentsys.records.numbers import NORMAL_US, application_number, cited_number, parse_number
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ufeff]")
 
@@ -87,9 +86,10 @@ def make_patent(
 def _line(text: str | None) -> str:
     if not text:
         return ""
-    if not text.isprintable():
-        text = _CONTROLS.sub(" ", text)
-    return " ".join(unicodedata.normalize("NFC", text).split())  # macOS keeps accents apart from their letters
+    line = " ".join(text.split())
+    if not line.isprintable():
+        line = " ".join(_CONTROLS.sub(" ", line).split())
+    return unicodedata.normalize("NFC", line)  # macOS keeps accents apart from their letters
 
 
 def _distinct(values: Iterable[str | None]) -> list[str]:
@@ -97,8 +97,5 @@ def _distinct(values: Iterable[str | None]) -> list[str]:
 
 
 def _citation(text: str) -> str:
-    """Applicants cite numbers in forms that no office uses. Those are kept as written."""
-    try:
-        return text if NORMAL_US.fullmatch(text) else str(parse_number(text))
-    except BadRecord:
-        return _line(text)
+    """One that cannot be read is kept as written."""
+    return text if NORMAL_US.fullmatch(text) else str(cited_number(text) or _line(text))

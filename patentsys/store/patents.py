@@ -1,9 +1,10 @@
 """Reads documents from the store."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 
-from patentsys.records import Number, Patent, parse_number
+from patentsys.records import Number, Patent, cited_number, parse_number
 from patentsys.store.database import Connection
 
 COLUMNS = ", ".join(field.name for field in fields(Patent))  # selects what `Patent(*row)` takes
@@ -26,3 +27,18 @@ def find(db: Connection, numbers: Iterable[Number]) -> dict[Number, list[int]]:
     for id, stem, written in rows.fetchall():
         held[stem].append((id, parse_number(written)))
     return {number: [id for id, other in held[number.stem] if number.names(other)] for number in wanted}
+
+
+def citing(db: Connection, numbers: Sequence[Number]) -> dict[Number, list[int]]:
+    """The ids of the documents that cite each number, with its kind or without."""
+    width = min((len(number.stem) for number in numbers), default=0)
+    rows = db.execute(
+        """SELECT written, list(id) FROM (SELECT id, unnest(cited) written FROM patents)
+           WHERE left(written, ?) IN (SELECT unnest(?::VARCHAR[])) GROUP BY written""",
+        [width, [number.stem[:width] for number in numbers]],
+    )
+    cited = defaultdict(list)
+    for written, ids in rows.fetchall():
+        if other := cited_number(written):
+            cited[other.stem].append((other, ids))
+    return {n: sorted({id for other, ids in cited[n.stem] if other.names(n) for id in ids}) for n in numbers}
