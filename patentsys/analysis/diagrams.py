@@ -8,7 +8,19 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
-from patentsys.analysis.drawing import BLUE, GREY, PALETTE, Plot, hover, label, listing, marks, plot_of, tint
+from patentsys.analysis.drawing import (
+    BLUE,
+    GREY,
+    PALETTE,
+    Plot,
+    hover,
+    label,
+    listing,
+    marks,
+    plot_of,
+    short_names,
+    tint,
+)
 from patentsys.analysis.offices import OFFICES, Office
 from patentsys.analysis.values import Named, Trend
 
@@ -35,14 +47,14 @@ def treemap(trend: Trend) -> Plot:
         [{}, *({"cpc": code} for code in codes)],
         ids=[_ROOT, *codes],
         parents=["", *parents],
-        labels=[_ROOT, *(label(f"{r.key} {r.name or ''}", 44) if len(str(r.key)) == 1 else r.key for r in rows)],
+        labels=[_ROOT, *(label(f"{r.key} {r.name or ''}", 44) if len(str(r.key)) <= 3 else r.key for r in rows)],
         text=["", *(f"{name}<br>{row.count:,}".removeprefix("<br>") for row, name in zip(rows, wrapped, strict=True))],
         values=[0, *(0 if code in siblings else areas[code] for code in codes)],
         level=max((code for code in codes if code in trend.chosen), key=len, default=_ROOT),
-        maxdepth=3,
+        maxdepth=4,
         textinfo="label+text",
         marker={
-            "colors": [tint(GREY, 0.08), *(tint(PALETTE[_SECTIONS.index(code[0])], 0.22) for code in codes)],
+            "colors": [tint(GREY, 0.08), *(tint(PALETTE[_SECTIONS.index(code[0])], 0.16) for code in codes)],
             "line": {"width": 1, "color": tint(GREY, 0.35)},
             "pad": {"t": 24, "l": 3, "r": 3, "b": 3},
         },
@@ -122,5 +134,5 @@ def network(trend: Trend) -> Plot:
         mode="markers",
         marker={"size": [6 + 13 * math.sqrt(counts[name] / most) for name in places], "color": BLUE, "opacity": 1},
     )
-    yaxis = listing([label(name, 34) for name in places])
+    yaxis = listing(short_names(list(places)))
     return plot_of([*arcs, nodes], 24 + 22 * len(places), {"visible": False, "range": [-0.08, 1.05]}, yaxis)

@@ -1,6 +1,9 @@
 """What all figures share. Backgrounds are transparent and text has no colour, so that the page decides both."""
 
 import html
+import re
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 Plot = dict[str, Any]
@@ -9,6 +12,8 @@ Plot = dict[str, Any]
 BLUE, ORANGE, GREY = "#2a78c2", "#e69f00", "#8d99a6"
 PALETTE = [BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b5a912", "#8c6bb1", GREY]
 CLEAR = "rgba(0,0,0,0)"
+
+_TITLES = re.compile(r"^(the )?((board of )?(regents|trustees) of (the )?)?", re.I)
 
 
 def tint(colour: str, opacity: float) -> str:
@@ -22,6 +27,19 @@ def label(text: object, width: int | None = None) -> str:
     return html.escape(short, quote=False).replace("$", "&#36;")
 
 
+def short_names(names: Sequence[object], width: int = 34) -> list[str]:
+    """Cut at the end, or in the middle where that would make two alike."""
+    whole = [_TITLES.sub("", str(name)) if len(str(name)) > width else str(name) for name in names]
+    starts = Counter(name[: width - 1] for name in whole)
+    half = width // 2
+    return [
+        label(
+            f"{name[: half - 1]}…{name[-half:]}" if len(name) > width and starts[name[: width - 1]] > 1 else name, width
+        )
+        for name in whole
+    ]
+
+
 def hover(heading: object, *lines: object) -> str:
     return "<br>".join([f"<b>{label(heading, 90)}</b>", *(label(line, 90) for line in lines if line)])
 
@@ -32,7 +50,13 @@ def marks(kind: str, hovers: list[str], filters: list[dict[str, Any]], **rest: A
 
 
 def plot_of(traces: list[Plot], height: int, xaxis: Plot, yaxis: Plot, **rest: Any) -> Plot:
-    axis = {"automargin": True, "fixedrange": True, "zeroline": False, "gridcolor": tint(GREY, 0.2)}
+    axis = {
+        "automargin": True,
+        "ticklabelstandoff": 4,
+        "fixedrange": True,
+        "zeroline": False,
+        "gridcolor": tint(GREY, 0.2),
+    }
     layout = {
         "height": height,
         "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
@@ -57,4 +81,6 @@ def listing(labels: list[str]) -> Plot:
 
 def counting(highest: float, title: str) -> Plot:
     """An axis of whole numbers."""
-    return {"title": {"text": title}, "rangemode": "tozero", "tickformat": ",d"} | ({"dtick": 1} if highest < 6 else {})
+    return {"title": {"text": title, "standoff": 10}, "rangemode": "tozero", "tickformat": ",d"} | (
+        {"dtick": 1} if highest < 6 else {}
+    )

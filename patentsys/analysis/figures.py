@@ -21,6 +21,7 @@ from patentsys.analysis.drawing import (
     listing,
     marks,
     plot_of,
+    short_names,
     tint,
 )
 from patentsys.analysis.values import Cell, Change, Cited, Named, Share, Trend
@@ -29,9 +30,8 @@ from patentsys.analysis.years import STAGES
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-_NAME = 34  # characters of a name on an axis
 _MOST_BARS = 30
-_LINE = 26  # pixels for each
+_LINE = 26  # pixels for each bar
 _DASHES = ["solid", "dash", "dot", "dashdot"]
 
 
@@ -89,8 +89,9 @@ def _lines(trend: Trend) -> Plot:
                 [trend.filter_of(Cell(year, 0, series)) for year in years],
                 x=years,
                 y=[counts.get(year, 0) for year in years],
-                name=label(name, _NAME),
+                name=label(name, 34),
                 mode="lines+markers",
+                cliponaxis=False,
                 line={"color": PALETTE[place % len(PALETTE)], "dash": _DASHES[place % len(_DASHES)], "width": 2},
                 marker={"size": 6 if len(years) < 50 else 3},
             )
@@ -121,11 +122,11 @@ def _ranking(trend: Trend) -> Plot:
         facts = [f"{row.count:,} {trend.unit}"]
         if isinstance(row, Cited):
             facts = [f"Cited by {facts[0]}", f"PageRank {row.pagerank:.2f}"]
-        names.append(label(f"{row.key} {name}" if name else row.key, _NAME + 6 * bool(name)))
+        names.append(f"{row.key} {name}" if name else row.key)
         hovers.append(hover(row.key, name, *facts))
         lengths.append(round(row.pagerank, 2) if isinstance(row, Cited) and trend.by == "pagerank" else row.count)
     bars = _bars(hovers, list(map(trend.filter_of, trend.rows)), lengths, BLUE)
-    return _bar_plot([bars], names, max(lengths))
+    return _bar_plot([bars], short_names(names, 40), max(lengths))
 
 
 def _changes(trend: Trend) -> Plot:
@@ -138,7 +139,7 @@ def _changes(trend: Trend) -> Plot:
             hovers = [hover(row.key, f"{spoken}: {n:,} {trend.unit}") for row, n in zip(rows, counts, strict=True)]
             filters = [trend.filter_of(row) | {"year": period} for row in rows]
             traces.append(_bars(hovers, filters, counts, colour) | {"name": spoken})
-    drawn = _bar_plot(traces, [label(row.key, _NAME) for row in rows], max(max(r.count, r.before) for r in rows))
+    drawn = _bar_plot(traces, short_names([row.key for row in rows]), max(max(r.count, r.before) for r in rows))
     drawn["layout"] |= {"showlegend": True, "height": 60 + (_LINE + 8 * (len(traces) - 1)) * len(rows)}
     return drawn
 
@@ -181,7 +182,7 @@ def _grid(trend: Trend) -> Plot:
             "line": {"width": 0},
         },
     )
-    yaxis, height = listing([label(name, _NAME) for name in series]) | {"showgrid": True}, 70 + 30 * len(series)
+    yaxis, height = listing(short_names(series)) | {"showgrid": True}, 70 + 30 * len(series)
     if facet == "year":
         return _timeline(trend, [bubbles], height, yaxis)
     xaxis = listing(list(map(label, columns))) | {"range": [-0.6, len(columns) - 0.4], "side": "top"}

@@ -11,7 +11,7 @@ import numpy as np
 from patentsys.analysis.citations import citing_and_cited
 from patentsys.analysis.facet import Facet, Integers, Mask
 from patentsys.analysis.names import group_names
-from patentsys.analysis.people import Inventors
+from patentsys.analysis.parties import Assignees, Inventors
 from patentsys.analysis.selection import Filter, Selection, year_span
 from patentsys.analysis.sql import statement
 from patentsys.analysis.terms import Terms
@@ -90,7 +90,7 @@ class Landscape:
         return mask
 
     def _choose(self, db: Connection, parts: Collection[str]) -> None:
-        columns = ["id", "family", "number", "priority", "filed", "published"]
+        columns = ["id", "family", "number", "priority", "filed", "published", "sources"]
         columns += {_COLUMNS[part] for part in parts if part in _COLUMNS}
         select = f"SELECT {', '.join(columns)} FROM patents"
         if self._wanted is None:
@@ -112,7 +112,8 @@ class Landscape:
         dated = np.flatnonzero(self.years)
         labels, values = np.unique(self.years[dated], return_inverse=True)
         self._facets["year"] = Facet(dated, values, labels.tolist())
-        self.newest: date | None = db.execute("SELECT max(published) FROM patents").fetchall()[0][0]
+        newest = "SELECT max(published) FROM patents WHERE sources[1] IN (SELECT sources[1] FROM chosen)"
+        self.newest: date | None = db.execute(newest).fetchall()[0][0]
 
     def _read_part(self, db: Connection, part: str) -> None:
         if part == "citations":
@@ -126,7 +127,7 @@ class Landscape:
         else:
             written = self._read_values(db, _VALUES[part])
             if part == "assignee":
-                written = written.relabelled(group_names(db, written.labels))
+                written = Assignees(written, group_names(db, written.labels))
             self._facets[part] = Inventors(written) if part == "inventor" else written
 
     def _read_values(self, db: Connection, value: str) -> Facet:

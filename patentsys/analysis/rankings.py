@@ -100,7 +100,7 @@ def assignee_by_year(view: View) -> Trend:
         for value, _ in assignees.top(view.mask, view.limit or _CROSSED)
         for year, count in yearly(view, assignees.having(view.mask, [value])).items()
     ]
-    notes = view.lacking("assignee", "assignee")
+    notes = view.lacking("assignee", "assignee") + _scale(view, rows)
     return view.trend("assignee-year", "Top assignees by year", rows, notes, hidden_from=hidden_from(view))
 
 
@@ -113,8 +113,13 @@ def assignee_by_class(view: View) -> Trend:
         counts = classes.counts(assignees.having(view.mask, [leader]))
         rows += [Cell(classes.labels[c], int(counts[c]), assignees.labels[leader]) for c in columns if counts[c]]
     names = class_names(view.workspace.settings.home, {str(row.key) for row in rows})
-    notes = view.lacking("assignee", "assignee") + view.lacking("cpc", "CPC code") + _moves_among(view, rows)
+    notes = view.lacking("assignee", "assignee") + view.lacking("cpc", "CPC code") + _scale(view, rows)
+    notes += _moves_among(view, rows)
     return view.trend("assignee-cpc", "Top assignees by class", rows, notes, names=names)
+
+
+def _scale(view: View, cells: Sequence[Cell]) -> list[str]:
+    return [f"The largest is {view.amount(max(cell.count for cell in cells))}."] if cells else []
 
 
 def concentration(view: View) -> Trend:

@@ -69,7 +69,7 @@ def _trend(view: View, source: str, counted: YearlyCounts) -> Trend:
         total=total,
         rows=[Row(*pair) for pair in counts.items()],
         notes=notes,
-        growth=years.growth(counts, hidden),
+        growth=years.growth(counts, years.last_whole(view, hidden)),
         hidden_from=hidden,
         undated=counted.earlier,
         sources=view.coverage.sources,

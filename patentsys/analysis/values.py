@@ -142,8 +142,8 @@ class Trend:
 
         return figure(self)
 
-    def _ipython_display_(self) -> None:
-        self.figure().show()
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return self.figure()._repr_mimebundle_(**options)
 
 
 @dataclass(frozen=True)

@@ -55,9 +55,8 @@ class View:
 
     @property
     def seen_until(self) -> date:
-        """The library can know nothing later than its newest publication, or this query's last fetch."""
-        today = date.today()
-        return min(today, max(filter(None, (self.landscape.newest, self.coverage.day)), default=today))
+        """The day of this query's last fetch, or else of the newest publication from the sources of its matches."""
+        return min(date.today(), self.coverage.day or self.landscape.newest or date.max)
 
     def trend(self, by: str, title: str, rows: Sequence[Row], notes: Iterable[str] = (), **rest: Any) -> Trend:
         """An analysis's rows, with all that must be said of them."""

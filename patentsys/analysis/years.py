@@ -25,13 +25,12 @@ def first_hidden_year(seen_until: date, by: str) -> int:
     return (tomorrow.year * 12 + tomorrow.month - 1 - (0 if by == "published" else _DELAY_MONTHS)) // 12
 
 
-def growth(counts: Mapping[int, int], hidden_from: int, series: str | None = None) -> list[Growth]:
-    """Up to the last whole year, from the first of the five years before it that has any count."""
-    end = hidden_from - 1
+def growth(counts: Mapping[int, int], end: int) -> list[Growth]:
+    """Up to the year `end`, from the first of the five years before it that has any count."""
     start = next((year for year in range(end - GROWTH_YEARS, end) if counts.get(year)), None)
     if start is None or not counts.get(end):
         return []
-    return [Growth((counts[end] / counts[start]) ** (1 / (end - start)) - 1, start, end, series)]
+    return [Growth((counts[end] / counts[start]) ** (1 / (end - start)) - 1, start, end)]
 
 
 def hidden_note(hidden_from: int, by: str, seen_until: date) -> str:
@@ -42,6 +41,11 @@ def hidden_note(hidden_from: int, by: str, seen_until: date) -> str:
 
 def hidden_from(view: View) -> int:
     return first_hidden_year(view.seen_until, view.selection.date)
+
+
+def last_whole(view: View, hidden: int) -> int:
+    """The last year that is neither still filling up nor filtered out."""
+    return min([hidden, *(year_span(value).stop for value in view.selection.values("year"))]) - 1
 
 
 def yearly(view: View, mask: Mask) -> dict[int, int]:
@@ -60,7 +64,7 @@ def by_year(view: View) -> Trend:
         [Row(*pair) for pair in counts.items()],
         notes,
         hidden_from=hidden,
-        growth=growth(counts, hidden) if view.coverage.complete else [],
+        growth=growth(counts, last_whole(view, hidden)) if view.coverage.complete else [],
     )
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from patentsys.library import Library
 
 _TABLE_ROWS = 20  # of a ranking, unless --limit says otherwise
+_TABLE_GROUPS = 500
 _RANKINGS = (
     "assignee",
     "inventor",
@@ -123,7 +124,7 @@ def _print(out: Output, trend: Trend, most: int) -> None:
 @click.command("names")
 @click.argument("words", metavar="[TEXT | merge NAME... | split SPELLING...]", nargs=-1)
 @click.option("--as", "name", metavar="NAME", help="What a merged group is called. Default: as the first NAME's group.")
-@click.option("--limit", type=click.IntRange(1), help="Groups to list. Default: all.")
+@click.option("--limit", type=click.IntRange(1), help="Groups to list. Default: 500 in a table, else all.")
 @with_library
 def names(library: Library, out: Output, words: tuple[str, ...], name: str | None, limit: int | None) -> None:
     """Show the groups of assignee names, or those that contain TEXT.
@@ -140,7 +141,10 @@ def names(library: Library, out: Output, words: tuple[str, ...], name: str | Non
     elif verb == "split":
         groups = library.split_names(*words[1:])
     else:
-        groups = library.names(" ".join(words), limit)
+        most = limit or (_TABLE_GROUPS if out.format == "table" else None)
+        groups = library.names(" ".join(words), most)
+        if not limit and len(groups) == most:
+            out.note(f"These are the {most} most mentioned. --limit, or --format csv, lists more.")
     if groups or out.format != "table":
         out.data(groups, ["name", "mentions", "variants"], ((g.name, g.mentions, g.variants) for g in groups))
     else:

@@ -139,3 +139,11 @@ def test_facets_and_the_documents_behind_them(put, patent, held):
     assert [(row.key, row.count) for row in held.facets(european)["office"]] == [("EP", 1), ("US", 1)]
     years = held.dashboard(Selection(filters={"year": "2011.."})).charts["year"]
     assert ([row.key for row in years.rows], years.chosen) == ([2010, 2012], [2012])
+
+
+def test_a_filter_finds_an_assignee_by_any_spelling(put, patent, held):
+    put(
+        *(patent(assignees=[name]) for name in ("Example Solar Co., Ltd.", "EXAMPLE SOLAR CO LTD [JP]", "Example Wind"))
+    )
+    spellings = ("Example Solar Co., Ltd.", "EXAMPLE SOLAR CO LTD [JP]", "example solar", "example")
+    assert [held.trends(where={"assignee": name}).total for name in spellings] == [2, 2, 2, 0]

@@ -71,3 +71,21 @@ def test_an_office_that_the_map_lacks_still_gets_a_tile(put, patent, held):
 
 def test_the_command_offers_every_analysis():
     assert set(next(option for option in trends.params if option.name == "by").type.choices) == set(ANALYSES)
+
+
+def test_a_trend_shows_in_a_notebook_as_its_chart(put, patent, held, monkeypatch):
+    import plotly.io
+
+    monkeypatch.setattr(plotly.io.renderers, "default", "plotly_mimetype")
+    monkeypatch.setattr(plotly.io.renderers, "render_on_display", True)
+    put(patent(2010))
+    assert held.trends()._repr_mimebundle_()["application/vnd.plotly.v1+json"]["data"][0]["x"] == [2010]
+
+
+def test_long_names_stay_apart_on_an_axis(put, patent, held):
+    names = [f"Fictional Research Institute for the Study of {subject}" for subject in ("Tides", "Winds")]
+    put(patent(assignees=names))
+    assert [text[-5:] for text in held.trends(by="assignee").plot()["layout"]["yaxis"]["ticktext"]] == [
+        "Tides",
+        "Winds",
+    ]

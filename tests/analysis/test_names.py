@@ -88,8 +88,8 @@ def test_groups_are_the_same_in_any_order_and_any_steps(put, patent, held, seed)
     spellings = sorted({name for listed in (*ONE, *TWO) for name in listed})
     at_once = grouped(spellings)
     random.Random(seed).shuffle(spellings)
-    for start in range(0, len(spellings), 12):
-        put(*(patent(assignees=[name]) for name in spellings[start : start + 12]))
+    for start in range(0, len(spellings), 16):
+        put(*(patent(assignees=[name]) for name in spellings[start : start + 16]))
         found = groups(held)
     assert {raw: name for name, raws in found.items() for raw in raws} == at_once
 

@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from patentsys import Library
 from patentsys.demo.corpus import patents
 
 
@@ -96,3 +97,14 @@ def test_json_csv_table_and_report(cli, put, patent, tmp_path):
 def test_bad_usage_is_refused_before_any_request(cli, arguments, message):
     ran = cli("trends", "widget", *arguments)
     assert ran.status == 2 and message in ran.err and "Contacting" not in ran.err
+
+
+def test_the_dashboard_shows_an_offices_totals_once_they_are_fetched(home):
+    with Library(home, demo=True) as library:
+        library.trends("title:qubit", by="office", fetch=5)
+        assert "totals" not in library.dashboard("title:qubit").charts
+        totals = library.trends("title:qubit", fetch=5)
+        board = library.dashboard("title:qubit")
+    assert totals.basis == "demo" and board.charts["totals"].rows == totals.rows
+    assert not board.complete and not board.charts["year"].growth
+    assert not any(map(totals.filter_of, totals.rows))

@@ -54,9 +54,9 @@ def test_hidden_years_are_shaded_and_left_out_of_growth(put, patent, held):
 
 
 def test_growth_needs_two_whole_years_and_spans_five_at_most():
-    assert growth({2019: 5, 2020: 9}, 2020) == []
-    assert growth({2015: 5, 2018: 9}, 2020) == []
-    (rate,) = growth({2000: 1, 2014: 100, 2019: 3200}, 2020)
+    assert growth({2019: 5, 2020: 9}, 2019) == []
+    assert growth({2015: 5, 2018: 9}, 2019) == []
+    (rate,) = growth({2000: 1, 2014: 100, 2019: 3200}, 2019)
     assert (rate.rate, rate.start, rate.end) == (pytest.approx(1.0), 2014, 2019)
 
 
@@ -83,3 +83,10 @@ def test_counts_follow_the_library_as_it_changes(put, patent, held, counts):
     assert counts(held.trends()) == {2010: 1}
     put(patent(2010))
     assert counts(held.trends()) == {2010: 2}
+
+
+def test_an_old_export_ends_where_it_ends_whatever_else_the_library_has(put, patent, held):
+    put(*(patent(year) for year in (2014, 2015, 2015, 2016, 2016, 2016, 2016, 2017)), source="export")
+    put(patent(2022, title="Gadget"), source="office")
+    assert [(g.rate, g.start, g.end) for g in held.trends("widget").growth] == [(1.0, 2014, 2016)]
+    assert [(g.rate, g.end) for g in held.trends("widget", where={"year": "..2015"}).growth] == [(1.0, 2015)]
