@@ -17,8 +17,9 @@ from patentsys.extract.rows import Cells, Layout, date_texts, text, year
 from patentsys.extract.tables import Row, Table
 from patentsys.records import Patent
 
-_OURS = {key(field.name) for field in fields(Patent)}
+_OURS = {key(field.name) for field in fields(Patent) if field.name != "sources"}
 _SAMPLE = 2000  # rows that show what separates names
+_TOTALS = ("Total", "TOTAL", "Totals", "Grand Total", "Sum")
 _ONE_A_ROW = {"cited", "cpc", "ipc", "assignees", "inventors"}
 
 
@@ -46,6 +47,8 @@ def _tidy(table: Table) -> Iterator[Row]:
     for number, cells in table.rows():
         if isinstance(cells, BadRecord):
             yield number, cells
+        elif cells and cells[0] in _TOTALS:
+            yield number, BadRecord("it is a row of totals, not a document")
         elif cells != headings and any(map(_filled, cells)):  # exports that were joined repeat their headings
             if len(cells) != width:
                 if any(map(_filled, cells[width:])):

@@ -9,7 +9,7 @@ SEPARATORS = (";;", "|", "\n", ";")  # the first that a cell holds is the one th
 
 _BETWEEN_CODES = re.compile(r"[;|\n]|,(?![^()]*\))|\s(?=[A-HY]\d\d[A-Z])")
 _CLASSIFIED_BY = re.compile(r"\([A-Z, ]*\)")  # Espacenet's "(EP,US)"
-_BETWEEN_NUMBERS = re.compile(r"[;|\n]|,(?!\d{3}\b)|(?<=[\d)]) +(?=[A-Z]{2}\d{4})")
+_BETWEEN_NUMBERS = re.compile(r"[;|\n]|,(?!\d{3}\b|\d+E\+)|(?<=[\d)]) +(?=[A-Z]{2}\d{4})")
 _LEGAL_FORMS = (
     "inc|incorporated|corp|corporation|co|company|ltd|limited|llc|llp|lllp|lp|lc|pllc|plc|pbc|pc|na|gmbh|mbh|ag|kg|kgaa"
     "|se|sa|sas|sarl|sl|slu|sau|spa|srl|sro|bv|nv|cv|ab|as|aps|oy|oyj|kk|pty|pte|pvt|ltda|lda|ulc|ev|sdn|bhd|de cv"

@@ -6,12 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
+from unicodedata import normalize
 
 from patentsys.errors import BadRecord
 from patentsys.extract import lists
 from patentsys.extract.claims import split_claims
 from patentsys.extract.date_order import Orders, read_date
-from patentsys.extract.headings import DATES, IDENTIFIERS, Columns
+from patentsys.extract.headings import DATES, Columns
 from patentsys.records import Number, Patent, application_number, make_patent, parse_number
 from patentsys.records.numbers import APPLICATION_PREFIX
 
@@ -22,6 +23,8 @@ _POOLED = ("cpc", "ipc", "cited")  # these take all their columns; any other, th
 _TEXT_KEYS = ("text", "name", "code", "publication_number", "number")  # in a nested JSON or Parquet value
 _TRAILING_DATE = re.compile(r"(.*\d[\s(]*[A-Z]\d?\)?)\s*(?:19|20)\d{6}")
 _DATED_PRIORITY = re.compile(r"(.*\d.*?)[ ·]+((?:19|20)\d\d-?\d\d-?\d\d|\d\d\.\d\d\.\d{4})(?: ([A-Z]{2}))?")
+_WITH_POINT = re.compile(r"([\d,]+)\.00?")
+_SCIENTIFIC = re.compile(r"(\d)[.,]?(\d*)E\+(\d\d?)", re.IGNORECASE)
 _FIRST_US_GRANT_OF_2000 = 6_009_555
 
 
@@ -39,7 +42,7 @@ class Layout:
 def read_row(cells: Cells, layout: Layout) -> list[Patent]:
     """Usually one document, but Espacenet lists an application and its grant in one row. Raises BadRecord."""
     row = _Row(cells, layout)
-    office = row.text("office").upper()
+    office = normalize("NFKC", row.text("office")).upper().replace(".", "")
     office = office if len(office) == 2 and office.isalpha() else ""
     numbers = _numbers(row, office)
     claimed = [_priority(text) for text in row.items("priorities", lists.numbers)]
@@ -60,7 +63,7 @@ def read_row(cells: Cells, layout: Layout) -> list[Patent]:
         "ipc": row.items("ipc", lists.codes),
         "raw_codes": row.items("raw_codes", lists.codes),
         "cited": row.items("cited", lists.numbers),
-        "application": next(iter(row.items("application", lists.numbers)), None),
+        "application": _application(row, numbers[0].office or office, needed=False),
         "priorities": [number for number, _ in claimed],
         "family": _family(row),
     }
@@ -140,14 +143,14 @@ def date_texts(cell: object) -> list[str]:
 
 def _numbers(row: _Row, office: str) -> list[Number]:
     """A row with no publication number is kept under the identifier that it has."""
-    if written := row.items("number", _one if row.layout.ours else lists.numbers):
-        return [_number(number, office, row.text("kind")) for number in written]
-    id, lens_id, wipo_id, application = map(row.text, IDENTIFIERS[1:])
+    if written := row.items("number", lists.numbers):
+        return [_number(_as_typed(number), office, row.text("kind")) for number in written]
+    id, lens_id, wipo_id = row.text("id"), row.text("lens_id"), row.text("wipo_id")
     if lens_id:
         return [parse_number(lens_id)]
     if id[:2].isalpha() or wipo_id.startswith("WO"):
         return [_number(wipo_id or id, office, row.text("kind"))]
-    if application := (application or wipo_id).upper():
+    if application := (_application(row, office, needed=True) or wipo_id).upper():
         if not application.startswith((office, "PCT")):
             application = office + application
         if spelled := application_number(application):
@@ -157,8 +160,27 @@ def _numbers(row: _Row, office: str) -> list[Number]:
     raise BadRecord("it has no publication number, Lens ID or application number")
 
 
-def _one(cell: str) -> list[str]:
-    return [cell]
+def _application(row: _Row, office: str, *, needed: bool) -> str | None:
+    written = next(iter(row.items("application", lists.numbers)), "")
+    if office in ("EP", "DE", "CN") and "E+" not in written:  # their check digit follows a point
+        return written
+    try:
+        return _as_typed(written)
+    except BadRecord:
+        if needed:
+            raise
+        return None  # rounded, it would join unrelated documents
+
+
+def _as_typed(identifier: str) -> str:
+    """Undo what a spreadsheet does to digits that it takes for a quantity: `7654321.0`, `7.654321E+06`."""
+    if whole := _WITH_POINT.fullmatch(identifier):
+        return whole[1]
+    if scientific := _SCIENTIFIC.fullmatch(identifier):
+        if len(scientific[2]) != int(scientific[3]):
+            raise BadRecord(f"a spreadsheet has rounded the number '{identifier}'. Save its column as text")
+        return scientific[1] + scientific[2]
+    return identifier
 
 
 def _number(written: str, office: str, kind: str) -> Number:
@@ -212,10 +234,13 @@ def _family(row: _Row) -> str | None:
     id = row.text("family")
     if row.layout.ours or re.match(r"[a-z]+:", id):
         return id
-    if not (digits := id.lstrip("0")) or id == "-1":
+    try:
+        id = _as_typed(normalize("NFKC", id))
+    except BadRecord:
+        return None  # rounded, it would join unrelated documents
+    if id.startswith(("-", "#")) or not re.search("[1-9]", id):  # some way of saying that there is none
         return None
+    digits = re.sub(r"[\s,.']", "", id).lstrip("0")
     if digits.isdecimal() and len(digits) > 5:
         return f"docdb:{digits}" if len(digits) <= 9 else f"uspto:{digits}"
-    if re.fullmatch(r"[\d.,]+E\+\d+", id):  # a spreadsheet has rounded it, and unrelated ids now look alike
-        return None
     return f"file:{row.layout.name}:{id}"

@@ -50,7 +50,7 @@ def recognise(head: bytes, encoding: str | None = None) -> Opener | None:
         return _workbook
     encoding = encoding or encoding_of(head, WINDOWS)
     text = head[: 2**18].decode(encoding, "replace").lstrip("\ufeff")
-    if re.match(r"\s*(?:\[\s*)?\{", text):
+    if re.match(r"(?:\s*+(?:#|//|```).*\n)*+\s*+(?:\[\s*)?\{", text):
         return partial(_json, encoding=encoding)
     delimiter = delimited.delimiter(text)
     return partial(_csv, encoding=encoding, delimiter=delimiter) if delimiter else None
@@ -92,8 +92,8 @@ def _json(path: Path, encoding: str) -> Iterator[Table]:
                     yield number, _parsed(line)
 
     objects, unit = by_line, "line"
-    top = [value for _, value in islice(by_line(), HEADING_ROWS)]
-    if not any(isinstance(value, dict) and columns(list(value)) for value in top[:2]) or isinstance(top[0], BadRecord):
+    top = [value for _, value in islice(by_line(), 3)]
+    if len(top) < 3 or not any(isinstance(value, dict) for value in top) or _is_array(path, encoding):
         if path.stat().st_size > MAX_WHOLE:
             raise BadRecord(f"a JSON array may be {MAX_WHOLE >> 20} MB at most. JSON Lines has no limit")
         whole = _parsed(path.read_text(encoding, "surrogateescape").lstrip("\ufeff"))
@@ -117,6 +117,11 @@ def _json(path: Path, encoding: str) -> Iterator[Table]:
 
     if columns(headings):
         yield Table(headings, rows, unit, length)
+
+
+def _is_array(path: Path, encoding: str) -> bool:
+    with path.open(encoding=encoding, errors="replace") as stream:
+        return stream.read(4096).lstrip("\ufeff \t\n").startswith("[")
 
 
 def _parsed(text: str) -> Any:
@@ -163,7 +168,7 @@ def _workbook(path: Path) -> Iterator[Table]:
     try:
         with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
             for name in book.sheet_names:
-                if (sheet := book.get_sheet_by_name(name)).height:
+                if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height:
                     unit = f"sheet '{name}', row" if len(book.sheet_names) > 1 else "row"
                     yield from _below_headings(partial(rows, sheet), unit, sheet.height)
     except CalamineError as error:

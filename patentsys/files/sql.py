@@ -1,6 +1,5 @@
 """The user's own SQL, which can read the library and do nothing else."""
 
-import re
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, count
@@ -26,7 +25,9 @@ class Answer:
     rows: list[tuple[Any, ...]]
 
     def records(self) -> list[dict[str, Any]]:
-        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+        """The rows by column name. A number too long for JSON's readers is text."""
+        rows = ([str(cell) if type(cell) is int and abs(cell) >> 63 else cell for cell in row] for row in self.rows)
+        return [dict(zip(self.columns, row, strict=True)) for row in rows]
 
 
 def run(workspace: Workspace, statement: str) -> Answer:
@@ -54,12 +55,9 @@ def run(workspace: Workspace, statement: str) -> Answer:
 
 def _check(db: duckdb.DuckDBPyConnection, statement: str) -> None:
     kinds = [found.type for found in db.extract_statements(statement)]
-    # DuckDB turns a PIVOT into statements that make its column types, and a SELECT.
-    if re.search(r"\bpivot\b", statement, re.IGNORECASE) and ";" not in statement.rstrip("; \n"):
-        kinds = kinds[-1:]
     if len(kinds) != 1:
         raise UsageError(f"Give one SQL statement, not {len(kinds)}. {_VIEWS}")
-    if kinds[0] not in (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN):
+    if kinds[0].name not in ("SELECT", "EXPLAIN", "MULTI"):  # the last is a PIVOT
         raise UsageError(f"sql is read-only: it runs SELECT, not {kinds[0].name}.")
 
 

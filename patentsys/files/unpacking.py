@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
 from patentsys.errors import BadRecord, PatentsysError
 from patentsys.extract.tables import HEAD_BYTES, is_workbook
@@ -107,7 +107,7 @@ class Unpacking:
             with opener() as raw:
                 stream = _Counted(raw, self._count_unpacked if depth else self._count_consumed)
                 on_disk = self._path if not depth and self._path.is_file() else None
-                yield from self._unpack(Member(label, stream.look_ahead(), io.BufferedReader(stream), on_disk), depth)
+                yield from self._unpack(Member(label, stream.head, cast("IO[bytes]", stream), on_disk), depth)
         except DAMAGE as error:
             yield Unopened(label, error)
 
@@ -124,7 +124,7 @@ class Unpacking:
         elif not member.head.startswith(b"\x1f\x8b"):
             yield member
         elif self._admits("", depth):
-            yield from self._open(member.label, lambda: gzip.open(member.stream), depth + 1)
+            yield from self._open(member.label, partial(gzip.open, member.stream), depth + 1)
 
     def _unzip(self, member: Member, depth: int) -> Iterator[Member | Unopened]:
         with member.on_disk() as path, path.open("rb") as raw, zipfile.ZipFile(raw) as archive:
@@ -164,24 +164,24 @@ def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     return archive.open(entry)
 
 
-class _Counted(io.RawIOBase):
-    """A stream that tells how much is taken from it, and whose head can be seen first."""
+class _Counted:
+    """A stream that tells how much is taken from it, shows its head first, and gives all that precedes any damage."""
 
-    def __init__(self, stream: IO[bytes], count: Callable[[int], None]) -> None:
+    def __init__(self, stream: io.BufferedIOBase, count: Callable[[int], None]) -> None:
         self._stream, self._count = stream, count
+        self._damage: Exception | None = None
         self._ahead = io.BytesIO()
+        self.head = self.read(HEAD_BYTES)
+        self._ahead = io.BytesIO(self.head)
 
-    def look_ahead(self) -> bytes:
-        self._ahead = io.BytesIO(head := self._stream.read(HEAD_BYTES))
-        self._count(len(head))
-        return head
-
-    def readinto(self, buffer: Any) -> int:
-        if not (block := self._ahead.read(len(buffer))):
-            block = self._stream.read(len(buffer))
-            self._count(len(block))
-        buffer[: len(block)] = block
-        return len(block)
-
-    def readable(self) -> bool:
-        return True
+    def read(self, size: int) -> bytes:
+        data = bytearray(self._ahead.read(size))
+        try:
+            while len(data) < size and not self._damage and (block := self._stream.read1(size - len(data))):
+                self._count(len(block))
+                data += block
+        except DAMAGE as error:
+            self._damage = error
+        if self._damage and not data:
+            raise self._damage
+        return bytes(data)

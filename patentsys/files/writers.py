@@ -20,6 +20,7 @@ EXCEL_ROWS = 1_048_576
 EXCEL_CELL = 32_767  # in UTF-16 units
 
 _FIELDS = [field.name for field in fields(Patent)]
+_PARQUET_TYPES: dict[object, str] = {list[str]: "VARCHAR[]", date | None: "DATE"}
 _FIRST_EXCEL_DAY = date(1900, 3, 1)
 _WIDTHS = {"number": 19, "title": 60, "abstract": 60, "claims": 40, "assignees": 32, "inventors": 32}
 
@@ -100,7 +101,7 @@ def write_parquet(patents: Patents, path: Path) -> None:
 
     lines = path.with_name("lines.jsonl")
     write_jsonl(patents, lines)
-    types = {f.name: {list[str]: "VARCHAR[]", date | None: "DATE"}.get(f.type, "VARCHAR") for f in fields(Patent)}
+    types = {field.name: _PARQUET_TYPES.get(field.type, "VARCHAR") for field in fields(Patent)}
     config: dict[str, Any] = {"autoinstall_known_extensions": False, "threads": 1, "temp_directory": str(path.parent)}
     try:
         with closing(duckdb.connect(config=config)) as db:

@@ -1,0 +1,121 @@
+"""Import on other processes: this machine's, and a real Dask cluster's on loopback."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import psutil
+import pytest
+
+from patentsys import Library
+from patentsys.errors import PatentsysError
+from patentsys.files import batches, importing
+from patentsys.reporting import Reporter
+from patentsys.workers import Workers
+
+ROWS = 600
+TABLE = "number,title,application\nbroken,,\n" + "".join(f"US{n},Solar cell {n},{n // 2}\n" for n in range(1, ROWS + 1))
+
+
+def until(condition):
+    deadline = time.monotonic() + 90
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+@pytest.fixture
+def alone(file, tmp_path, held):
+    """What one process makes of the table."""
+    with Library(tmp_path / "alone") as library:
+        return library.import_files(file(TABLE)), held(library)
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler's address and its two worker processes, which run in a folder of their own."""
+    (folder := tmp_path / "elsewhere").mkdir()
+    with ExitStack() as running:
+
+        def start(role, *options):
+            command = [sys.executable, "-m", f"distributed.cli.dask_{role}", "--scheduler-file", "address.json"]
+            command += ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", *options]
+            process = running.enter_context(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+            running.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0")
+        workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        text = until(lambda: (path := folder / "address.json").exists() and path.read_text())
+        address = json.loads(text)["address"]
+        from distributed import Client
+
+        with Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=90)
+        yield address, workers
+
+
+def test_a_cluster_gives_the_same_library_though_a_worker_is_killed(alone, cluster, tmp_path, monkeypatch, held):
+    address, workers = cluster
+    monkeypatch.setattr(batches, "BATCH_RECORDS", 10)
+    monkeypatch.setattr(importing, "WRITE_DOCUMENTS", 200)
+    monkeypatch.chdir(tmp_path)  # the path means nothing to the workers
+
+    class Killer(Reporter):
+        def progress(self, task, done, total):
+            if 0 < done < 50:
+                workers[0].kill()
+
+    for name, reporter in (("whole", Reporter()), ("wounded", Killer())):
+        with Library(tmp_path / name, reporter=reporter) as library:
+            done = library.import_files("table.csv", cluster=address)
+            assert (done.added, [r.place for r in done.rejected], held(library)) == (ROWS, ["line 2"], alone[1])
+    assert workers[0].wait(10) and workers[1].poll() is None
+
+
+def test_an_absent_cluster_is_named(library, file, monkeypatch):
+    monkeypatch.setattr(Workers, "patience", 0.2)
+    with pytest.raises(PatentsysError, match=r"No Dask scheduler answers at tcp://127\.0\.0\.1:9"):
+        library.import_files(file(TABLE), cluster="tcp://127.0.0.1:9")
+
+
+def test_a_small_input_starts_no_process(library, file):
+    before = psutil.Process().children()
+    library.import_files(file(TABLE))
+    assert psutil.Process().children() == before
+
+
+SCRIPT = """
+import sys, time
+from patentsys import Library
+from patentsys.files import batches, importing
+from patentsys.reporting import Reporter
+from patentsys.workers import Workers
+
+Workers.head_start, batches.BATCH_RECORDS, importing.WRITE_DOCUMENTS = 0, 50, 200
+
+class Stall(Reporter):
+    def progress(self, task, done, total):
+        if done and "stall" in sys.argv:
+            print(done, flush=True)
+            time.sleep(100)
+
+print(Library(reporter=Stall()).import_files(sys.argv[1]).added)
+"""
+
+
+def test_a_killed_import_keeps_what_it_reported_and_a_script_needs_no_guard(alone, file, library, held, tmp_path):
+    command = [sys.executable, file(SCRIPT, "script.py"), tmp_path / "table.csv"]
+    with subprocess.Popen([*command, "stall"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        percent = int(process.stdout.readline())
+        helpers = psutil.Process(process.pid).children()
+        process.kill()
+    until(lambda: not any(helper.is_running() and helper.status() != psutil.STATUS_ZOMBIE for helper in helpers))
+    kept = len(held(library))
+    assert helpers and ROWS * (percent - 1) / 100 <= kept < ROWS
+    assert subprocess.run(command, capture_output=True, check=True).stdout.split() == [b"%d" % (ROWS - kept)]
+    assert held(library) == alone[1]
+    assert library.export(tmp_path / "found.ris", '"solar cell"').documents == ROWS
