@@ -13,6 +13,7 @@ async function go(url, { body, history: how = "push", top = false } = {}) {
     const reply = await fetch(url, { signal, ...(body && { method: "POST", body }) });
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     const address = body && !reply.redirected ? location.href : reply.url;
+    if (!page.getElementById("page")) return complain(page.body.textContent);
     if (page.querySelector(".plot") && !window.Plotly) return location.assign(address);
     if (how === "push" && address !== location.href) history.pushState(null, "", address);
     else history.replaceState(null, "", address);
@@ -20,10 +21,16 @@ async function go(url, { body, history: how = "push", top = false } = {}) {
     putInPlace(page, top);
   } catch (error) {
     if (signal.aborted) return;
-    if (!(error instanceof TypeError)) throw error;
-    document.getElementById("lost").hidden = false;
+    complain("The server does not answer. Start it again, and reload this page.");
+    throw error;
+  } finally {
+    if (!signal.aborted) root.classList.remove("busy");
   }
-  root.classList.remove("busy");
+}
+
+function complain(message) {
+  document.querySelector("#lost p").textContent = message;
+  document.getElementById("lost").hidden = !message;
 }
 
 function putInPlace(page, top) {
@@ -43,7 +50,9 @@ function putInPlace(page, top) {
   for (const [id, scrollTop] of kept) Object.assign(document.getElementById(id) ?? {}, { open: true, scrollTop });
   showCharts();
   scrollTo(0, top ? 0 : scrolled);
-  ((!top && document.getElementById(focused)) || document.querySelector("main")).focus({ preventScroll: true });
+  document.querySelector("main").focus({ preventScroll: true });
+  if (!top && focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  complain("");
   document.getElementById("said").textContent = document.querySelector("[data-say]")?.textContent ?? page.title;
   settle();
 }
@@ -58,12 +67,12 @@ function settle() {
 
 async function follow(job) {
   if (!job.isConnected) return;
-  const reply = await fetch(job.dataset.job).catch(() => null);
+  const reply = await fetch(`/jobs/${job.dataset.job}`).catch(() => null);
   const progress = reply?.status === 200 && (await reply.text());
   if (!job.isConnected) return;
-  if (progress) job.innerHTML = progress;
+  if (progress) job.firstElementChild.innerHTML = progress;
   if (progress || root.classList.contains("busy")) setTimeout(follow, 400, job);
-  else go(job.dataset.then, { history: "replace" });
+  else ask("job", job.dataset.job, { history: "replace" });
 }
 
 function filterBy({ points: [point] }) {
@@ -74,11 +83,11 @@ function filters(point) {
   return Object.keys(point.customdata ?? {}).length > 0;
 }
 
-// The server works out the state that follows, and redirects to its address.
-function ask(name, value) {
+// This page with one more parameter. After a click, the server redirects to the address of the state that follows.
+function ask(name, value, options) {
   const url = new URL(location);
   url.searchParams.set(name, value);
-  go(url);
+  go(url, options);
 }
 
 addEventListener("drawn", ({ target: plot }) => {

@@ -37,7 +37,6 @@ function themed(layout) {
       font: { family, size: 12, color: text },
       xaxis: axis,
       yaxis: axis,
-      legend: { xref: "container" },
       annotationdefaults: { font: { color: faint } },
       hoverlabel: { bgcolor: card, bordercolor: edge, align: "left", font: { family, size: 12, color: ink } },
     },
@@ -77,9 +76,9 @@ function draw(plot) {
 let waiting = [];
 function drawNext() {
   const plot = waiting.shift();
-  if (plot?.isConnected) draw(plot);
-  if (waiting.length) setTimeout(drawNext);
+  if (waiting.length) setTimeout(drawNext); // first, so that a chart that fails does not stop the rest
   else root.classList.remove("drawing");
+  if (plot?.isConnected) draw(plot);
 }
 
 function plots() {

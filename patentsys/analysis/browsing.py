@@ -71,7 +71,7 @@ class Document(Found):
 class Listing:
     entries: list[Entry]
     more: bool  # whether another page follows
-    set_aside: list[Patent]  # judged irrelevant
+    set_aside: list[list[Patent]]  # judged irrelevant, the latest first: by family, or each alone
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,10 @@ def browse(workspace: Workspace, selection: Selection, limit: int, offset: int, 
         for id, _, match in page
         if (patent := patents.get(id))
     ]
-    return Listing(entries, len(leaders) >= wanted, [patents[id] for id in aside if id in patents])
+    set_aside: dict[str, list[Patent]] = {}
+    for one in (patents[id] for id in aside if id in patents):
+        set_aside.setdefault((by_family and one.family) or one.number, []).append(one)
+    return Listing(entries, len(leaders) >= wanted, list(set_aside.values()))
 
 
 def documents(workspace: Workspace, number: str, selection: Selection) -> list[Document]:

@@ -23,7 +23,9 @@ def mark() -> ResponseReturnValue:
     verdict = request.form["verdict"]
     if verdict not in _VERDICTS:
         abort(400, f"A verdict is one of {', '.join(_VERDICTS)}.")
-    desk().library.mark(_query_text(), [request.form["document"]], relevant=_VERDICTS[verdict])
+    # A member that is judged relevant becomes a match, which only the one on show is known to deserve.
+    members = [] if verdict == "relevant" else request.form.getlist("member")
+    desk().library.mark(_query_text(), [request.form["document"], *members], relevant=_VERDICTS[verdict])
     return go_back()
 
 
@@ -57,6 +59,12 @@ def progress(id: str) -> ResponseReturnValue:
     """No content once it is over."""
     job = desk().jobs.get(id)
     return render_template("parts/job.html", job=job) if job and job.running else ("", 204)
+
+
+@routes.post("/jobs/<id>/stop")
+def stop(id: str) -> ResponseReturnValue:
+    (desk().jobs.get(id) or abort(404)).stopping = True
+    return go_back(f"job={id}")
 
 
 def start(title: str, work: Work) -> ResponseReturnValue:

@@ -24,7 +24,7 @@ class Job(Reporter):
 
     def __init__(self, title: str) -> None:
         self.id, self.title = secrets.token_urlsafe(6), title
-        self.running = True
+        self.running, self.stopping = True, False
         self.tasks: dict[str, tuple[int, int | None]] = {}
         self.notes: list[str] = []
         self.outcomes: list[Outcome] = []
@@ -36,6 +36,8 @@ class Job(Reporter):
 
     def progress(self, task: str, done: int, total: int | None) -> None:
         self.tasks = {**self.tasks, task: (done, total)}  # a page may be reading the old one
+        if self.stopping and done != total:
+            raise KeyboardInterrupt  # which all long work is built to survive
 
     def run(self, open_library: Callable[..., Library], work: Work) -> None:
         try:
@@ -43,6 +45,8 @@ class Job(Reporter):
                 self.outcomes = work(library)
         except (PatentsysError, OSError) as error:
             self.error = str(error)
+        except KeyboardInterrupt:
+            self.error = "Stopped. What was stored is kept, and the same button carries on from there."
         except Exception:
             logging.getLogger("patentsys").exception("%s failed", self.title)
             self.error = "This is a fault in patentsys. The terminal that runs the server has the details."
@@ -89,6 +93,8 @@ class Desk:
         return self
 
     def __exit__(self, *_: object) -> None:
+        if job := self.running():
+            job.stopping = True
         self.library.close()
 
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from threading import Event
 from urllib.parse import quote
 
@@ -74,6 +75,16 @@ def test_a_judgement_counts_and_can_be_taken_back(visitor):
     assert page.heading == "25 families"
     assert page.all("//details[@id='set-aside']//button[@aria-pressed='true']/@value") == ["none"]
     assert visitor.press("/mark" + SOLAR, verdict="none", **judged).heading == "26 families"
+
+
+def test_a_family_is_set_aside_and_brought_back_whole(visitor):
+    def press(page, verdict):
+        (form,) = page.all("//form[@class='judge'][input/@value='US9000001B2']")
+        return visitor.press(form.action, **dict(form.form_values()), verdict=verdict)
+
+    page = press(visitor.page(f"/search{SOLAR}&assignee=Alder+Solar+Inc"), "irrelevant")
+    assert page.heading == "14 families"
+    assert "15 families 16 documents" in press(page, "none").text
 
 
 def test_classes_drill_down_and_up(visitor):
@@ -154,6 +165,16 @@ def test_a_running_job_shows_its_progress_and_bars_another(visit):
         assert visitor.client.post("/fetch" + SOLAR, headers={"Origin": "http://localhost"}).status_code == 409
     finally:
         finish.set()
+
+
+def test_a_stopped_fetch_says_so_and_carries_on(visit):
+    visitor, go = visit(demo=True), Event()
+    job = visitor.desk.start("Fetching", lambda library: go.wait() and library.query("fuel cell").sources)
+    visitor.client.post(f"/jobs/{job.id}/stop", headers={"Origin": "http://localhost"})
+    go.set()
+    assert "Stopped. What was stored is kept" in visitor.press(f"/jobs/{job.id}/stop").text
+    page = visitor.press("/fetch?q=fuel+cell", back="/search?q=fuel+cell")
+    assert re.search(r"demo reports (\d+), of which \1 are held", page.text)
 
 
 def test_a_syntax_error_points_at_its_place(visitor):

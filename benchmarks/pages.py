@@ -1,0 +1,79 @@
+"""Times each page of `patentsys serve`, and the dashboard in Chromium: python benchmarks/pages.py HOME QUERY...
+
+The first request for a query reads the library; later ones find its counts in memory. Both are given.
+"""
+
+import shutil
+import subprocess
+import sys
+import time
+from statistics import median
+from urllib.parse import urlencode
+
+import lxml.html
+import requests
+from playwright.sync_api import sync_playwright
+
+# From the click until the new page is in place and its first chart drawn, and until all are.
+_CLICK = """async (place) => {
+    const until = async (done) => { while (!done()) await new Promise((go) => setTimeout(go, 2)); };
+    const [page, start] = [document.getElementById("page"), performance.now()];
+    document.querySelectorAll("#rows-assignee a")[place].click();
+    await until(() => !page.isConnected);
+    const shown = performance.now() - start;
+    await until(() => !document.documentElement.classList.contains("drawing"));
+    return [shown / 1000, (performance.now() - start) / 1000];
+}"""
+
+
+def timed(address):
+    start = time.perf_counter()
+    reply = requests.get(address, timeout=600)
+    reply.raise_for_status()
+    return time.perf_counter() - start, reply
+
+
+def time_pages(link, query):
+    def row(name, address):
+        first, reply = timed(link + address.lstrip("/"))
+        print(f"  {name:26}{first:7.3f}{median(timed(reply.url)[0] for _ in range(3)):7.3f}")
+        return lxml.html.fromstring(reply.text)
+
+    asked = urlencode({"q": query})
+    print(f"{query:28}  first  again (seconds)")
+    board = row("dashboard", f"dashboard?{asked}")
+    print(f"  ({board.xpath('//dd[@class=$c]/text()', c='value')[1]} matches)")
+    row("dashboard, filtered", board.xpath("//*[@id='rows-assignee']//a/@href")[0])
+    results = row("search", f"search?{asked}")
+    row("search, second page", f"search?{asked}&page=2")
+    row("document", results.xpath("//li[@class='result']/h2/a/@href")[0])
+    row("classes", f"classes?{asked}")
+    row("first page", "/")
+
+
+def time_clicks(page, link, query):
+    clicks = []
+    for place in range(5):
+        page.goto(f"{link}dashboard?{urlencode({'q': query})}")
+        page.wait_for_selector("html:not(.drawing)")
+        clicks.append(page.evaluate(_CLICK, place))
+    shown, whole = map(median, zip(*clicks, strict=True))
+    print(f"  a click in Chromium: {shown:.3f} to the new page and its first chart, {whole:.3f} to the last chart")
+
+
+def main(home, *queries):
+    command = [sys.executable, "-m", "patentsys", "serve", "--offline", "--port", "0", "--home", home]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as playwright:
+        try:
+            link = server.stdout.readline().strip()
+            timed(link + "dashboard?q=number:US1")  # loads the modules and templates
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            for query in queries:
+                time_pages(link, query)
+                time_clicks(page, link, query)
+        finally:
+            server.kill()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
