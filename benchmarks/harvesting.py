@@ -1,4 +1,4 @@
-"""How near a harvest comes to the permitted pace, and to the fewest requests. Run: python -m benchmarks.harvesting
+"""How near a harvest comes to the permitted pace, and to the fewest requests. Run: python benchmarks/harvesting.py
 
 The real command runs against the tests' offices on loopback, which note when each request arrives.
 The request counts use the publication dates of real patents, from ../shared.
@@ -17,6 +17,8 @@ from bisect import bisect_left
 from pathlib import Path
 
 import duckdb
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from tests.crawl.conftest import Site
 from tests.harvest.offices import Ops, Ppubs, Record, weekly

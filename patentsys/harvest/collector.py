@@ -58,6 +58,7 @@ class Collector:
                 journal.restart(total)
             journal.checked = now()
             journal.write()
+            self._close_if_caught_up()
         return total
 
     def held(self, first: date | None = None, last: date | None = None) -> int:
@@ -79,9 +80,7 @@ class Collector:
         missing, listing.parts = sum(part.shortfall for part in listing.parts), []
         self._fetch_details()
         listing.save()
-        if self.coverage and self.coverage.complete and not self._journal.exhausted:
-            self._journal.exhausted = True
-            self._journal.write()
+        self._close_if_caught_up()
         return missing
 
     def harvest(self, fetch: int | None = None, *, refresh: bool = False) -> None:
@@ -108,23 +107,29 @@ class Collector:
         total = source.count(sent) if before or not wanted or not source.pages_state_total else None
         exact = total is not None and not self._is_saturated(total)
         finished = bool(before and before.covers(wanted))
-        if before and (total == before.reported if exact else not finished and before.fresh):
-            journal.checked = now() if exact else before.checked
+        if before and exact and total == before.reported:
+            journal.checked = now()
             if finished and not (before.exhausted and before.missing):
                 return None
-        else:
+        elif exact or finished or not (before and before.fresh):
             journal.restart(total, at_least=total is not None and not exact)
 
-        by_date = wanted == math.inf or (exact and (total or 0) <= wanted)
-        by_date |= wanted > (source.cap or math.inf) and can_split(source)
-        listing = self._listing(BY_DATE if by_date else BY_RELEVANCE, wanted)
-        if not before or not listing.parts or (finished and not exact and (total is None or not by_date)):
+        listing = self._listing(self._order(wanted, total if exact else None), wanted)
+        if not before or not listing.parts:
             listing.parts = [Part(reported=total)]
-        elif total is not None and (total != listing.reported if exact else finished):
+        elif total is None:  # with no count to vouch for its pages, only an interrupted listing carries on
+            if finished or (listing.ended and not before.waiting):
+                listing.parts = [Part()]
+        elif total != listing.reported if exact else finished:
             listing.recount(total)
         if total is not None:
             listing.save()
         return listing
+
+    def _order(self, wanted: float, total: int | None) -> str:
+        everything = wanted >= (math.inf if total is None else total)
+        beyond_one_search = wanted > (self.source.cap or math.inf) and self.takes_periods
+        return BY_DATE if everything or beyond_one_search else BY_RELEVANCE
 
     def _settle(self, listing: Listing) -> None:
         journal, capped = self._journal, listing.listed >= (self.source.cap or math.inf)
@@ -132,6 +137,13 @@ class Collector:
             journal.reported, journal.at_least = listing.listed, capped
         if listing.whole and self.coverage and self.coverage.held > listing.listed >= (journal.reported or 0):
             journal.keep_only(listing.numbers)
+
+    def _close_if_caught_up(self) -> None:
+        """Periods that have made up for a higher total leave the harvest as complete as it was."""
+        account = self.coverage
+        if account and not (account.exhausted or account.waiting) and account.held + account.lost == account.reported:
+            self._journal.exhausted = True
+            self._journal.write()
 
     def _listing(self, scope: str, wanted: float) -> Listing:
         assert self._sent

@@ -1,7 +1,7 @@
 """What each source reported for a query and how much of it is held. Reading it makes no request."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 import orjson
@@ -30,6 +30,7 @@ class Coverage:
     checked: datetime
     held: int
     waiting: int  # listed documents whose own pages are still to be fetched
+    outdated: bool = False  # the query has been expanded anew since
 
     @property
     def missing(self) -> int:
@@ -37,7 +38,10 @@ class Coverage:
 
     @property
     def complete(self) -> bool:
-        return self.reported is not None and not (self.at_least or self.missing or self.waiting)
+        """A sample is never complete by its count alone, which may include what the source has since dropped."""
+        return self.exhausted and not (
+            self.reported is None or self.at_least or self.missing or self.waiting or self.outdated
+        )
 
     @property
     def fresh(self) -> bool:
@@ -47,16 +51,16 @@ class Coverage:
         """Whether a fetch of this many records has been seen through."""
         return self.exhausted or 0 < self.asked >= wanted
 
-    def answers(self, query: Query, fetch: int | None) -> bool:
+    def answers(self, fetch: int | None) -> bool:
         """Whether asking the source for this many records, or with None for all, would be asking again."""
         enough = fetch == 0 or self.covers(math.inf if fetch is None else fetch)
-        return enough and self.fresh and self.tree == spelled(query)
+        return enough and self.fresh and not self.outdated
 
 
 def coverage(workspace: Workspace, query: Query) -> list[Coverage]:
     """One for each source that has answered this query."""
     with workspace.store.read() as db:
-        return accounts(db, query.key)
+        return [replace(one, outdated=one.tree != spelled(query)) for one in accounts(db, query.key)]
 
 
 def samples(db: Connection) -> list[Coverage]:

@@ -58,17 +58,20 @@ class Listing:
         return {number for part in self.parts for number in part.numbers}
 
     @property
+    def ended(self) -> bool:
+        """Whether no part has a next link."""
+        return all(part.ended or part.reported == 0 for part in self.parts)
+
+    @property
     def whole(self) -> bool:
         """Whether every hit is listed, as far as the source lets on."""
-        if self.reported is None:
-            return all(part.ended for part in self.parts)
-        return self.listed >= self.reported and not self.at_least
+        return self.ended if self.reported is None else self.listed >= self.reported and not self.at_least
 
     def recount(self, total: int) -> None:
         """The source has changed. Only the periods in which it has are listed again."""
         for at, part in enumerate(self.parts):
             now = total if len(self.parts) == 1 else self._count(part)
-            if now != part.reported:
+            if now != part.reported or now >= self._count_limit:
                 self.parts[at] = Part(part.first, part.last, now)
 
     def run(self) -> None:
@@ -109,6 +112,7 @@ class Listing:
     def _store(self, jobs: list[Job]) -> list[PageFailed]:
         failures, in_a_row = [], 0
         threads = min(len(jobs), threads_for(self._source))
+        self._reporter.progress(self._source.name, self.listed, self._goal)
         for results in gathered(jobs, threads, threads if self._source.page_size else 50):
             arrivals = [result for result in results if isinstance(result, Arrival)]
             failures += [result for result in results if isinstance(result, PageFailed)]

@@ -33,7 +33,7 @@ def check(workspace: Workspace, sources: Sequence[str] = ()) -> list[Probe]:
     if workspace.settings.offline:
         raise UsageError("The sources cannot be checked with --offline.")
     searched = registry.searchable(workspace.settings)
-    with opened(workspace, registry.for_documents(workspace.settings, sources)) as offices:
+    with opened(workspace, registry.for_documents(workspace.settings, sources), archive=False) as offices:
         return side_by_side(offices, lambda source: _probe(source, source.name in searched))
 
 

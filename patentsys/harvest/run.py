@@ -39,7 +39,7 @@ def harvest(
     outcomes = {
         name: _outcome(account, "cached")
         for name, account in accounts.items()
-        if not refresh and account.answers(query, fetch)
+        if not refresh and account.answers(fetch)
     }
     if due := [name for name in names if name not in outcomes]:
         outcomes |= dict(zip(due, _ask(workspace, query, due, fetch, refresh), strict=True))
@@ -71,6 +71,7 @@ def _ask(workspace: Workspace, query: Query, names: list[str], fetch: int | None
 def _outcome(account: Coverage, status: Literal["ok", "cached"] | Failure) -> Outcome:
     missing = account.missing if account.exhausted else 0
     remarks = [
+        account.outdated and "They were fetched under an earlier expansion of the query.",
         account.at_least and f"The source stops counting at {account.reported:,}; there may be more.",
         missing and f"{missing:,} are missing: the source counts them but would not list them, even split by date.",
         account.lost and f"{account.lost:,} were withheld by the source or could not be read.",

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import TypeVar
 
 from patentsys.sources.protocol import Source
@@ -20,11 +21,11 @@ _USUAL_LATENCY = 0.3
 
 
 @contextmanager
-def opened(workspace: Workspace, names: Iterable[str]) -> Iterator[list[Source]]:
+def opened(workspace: Workspace, names: Iterable[str], *, archive: bool = True) -> Iterator[list[Source]]:
     with ExitStack() as stack:
         sources = []
         for name in names:
-            sources.append(open_source(name, workspace.settings, workspace.reporter))
+            sources.append(open_source(name, replace(workspace.settings, archive=archive), workspace.reporter))
             stack.callback(sources[-1].close)
         yield sources
 
@@ -45,12 +46,12 @@ def threads_for(source: Source) -> int:
 
 
 def gathered(jobs: Iterable[Iterator[T]], threads: int, most: int) -> Iterator[list[T]]:
-    """Run the jobs and give what they yield, in lists of up to `most`. About as many again may be waiting.
+    """Run the jobs and give what they yield, in lists of up to `most`. While that many are unhandled, the jobs wait.
 
     After an error no job is started. What the running ones yield is given, and then the error is raised.
     """
     arrivals: queue.Queue[tuple[T] | None] = queue.Queue()
-    room = threading.Semaphore(most + threads)
+    room = threading.Semaphore(most)
     waiting, taking = iter(jobs), threading.Lock()
     errors: list[BaseException] = []
 
@@ -77,7 +78,7 @@ def gathered(jobs: Iterable[Iterator[T]], threads: int, most: int) -> Iterator[l
     try:
         while running:
             results: list[T] = []
-            deadline = math.inf
+            deadline = time.monotonic() + GATHER_SECONDS  # so at a slow pace each result is given at once
             while running and len(results) < most:
                 try:
                     arrival = arrivals.get(timeout=max(0, deadline - time.monotonic()) if results else None)
@@ -87,7 +88,6 @@ def gathered(jobs: Iterable[Iterator[T]], threads: int, most: int) -> Iterator[l
                     running -= 1
                 else:
                     results += arrival
-                    deadline = min(deadline, time.monotonic() + GATHER_SECONDS)
             if results:
                 yield results
                 room.release(len(results))
@@ -95,4 +95,4 @@ def gathered(jobs: Iterable[Iterator[T]], threads: int, most: int) -> Iterator[l
             raise errors[0]
     finally:
         errors.append(GeneratorExit())
-        room.release(threads)
+        room.release(threads + 1)

@@ -8,7 +8,8 @@ from dataclasses import replace
 import orjson
 
 from patentsys.crawl.client import Rules
-from patentsys.crawl.reply import Reply
+from patentsys.crawl.pace import LONGEST_WAIT
+from patentsys.crawl.reply import Reply, Retry
 from patentsys.crawl.retries import retry_after
 from patentsys.errors import SourceError
 from patentsys.query.tree import Node, Phrase
@@ -39,7 +40,7 @@ class Epo(Office):
         # Each reply says how fast each service may be asked, and that is always slower than this.
         rules = Rules("epo", "https://ops.epo.org", 3.5, robots=False, judge=self._judge, wait=_wait)
         super().__init__(rules, settings, reporter)
-        self._account = settings.service("epo")
+        self._account, self._reporter = settings.service("epo"), reporter
         self._base = self.url.rstrip("/").removesuffix("/3.2") + "/3.2"
         self._session = Session(self._token, _is_expired, f"The EPO does not accept its own tokens. Check {_KEYS}.")
 
@@ -59,7 +60,9 @@ class Epo(Office):
         return self._list(self.translate(search.tree), search.start, search.size)
 
     def document(self, number: Number, link: str | None = None) -> Batch:
-        whole = self._published(number._replace(kind=""), "biblio")
+        whole = self._published(number, "biblio")
+        if number.kind and not whole.patents:  # the offices do not always agree on a kind code
+            whole = self._published(number._replace(kind=""), "biblio")
         found = [one for patent in whole.patents if number.names(one := parse_number(patent.number))]
         parts = ("claims", "description") if self._descriptions else ("claims",)
         texts = [self._published(one, part) for one in found for part in parts]
@@ -110,18 +113,12 @@ class Epo(Office):
         return self._batch(reply, "ops")
 
     def _published(self, number: Number, part: str) -> Batch:
-        serial = cql.docdb_serial(number)
-        path = f"docdb/{number.office}.{serial}.{number.kind}" if number.kind else f"epodoc/{number.office}{serial}"
-        reply = self._get(f"publication/{path}/{part}", "retrieval")
+        spelled = number._replace(serial=cql.docdb_serial(number))
+        reply = self._get(f"publication/docdb/{spelled}/{part}", "retrieval")
         return Batch(()) if reply.status in (404, 413) else self._batch(reply, "ops")
 
     def _judge(self, reply: Reply) -> None:
-        for lane, colour, allowed in _ALLOWANCE.findall(reply.headers.get("X-Throttling-Control", "")):
-            if int(allowed):
-                self._client.tell_rate(int(allowed) / 60, lane)
-            if colour == "black" and reply.status >= 400 and _is_for(lane, reply):
-                wait = f" for {seconds:.0f} s" if (seconds := _wait(reply)) else ""
-                raise SourceError("quota", f"The EPO has suspended its {lane} service for this key{wait}.")
+        self._heed_throttling(reply)
         if reply.status == 403:
             reason = reply.headers.get("X-Rejection-Reason", "")
             if reason.startswith("Anonymous"):
@@ -132,13 +129,24 @@ class Epo(Office):
         if reply.status == 503 and b"SERVER.LimitedServerResources" in reply.body and "/search/biblio" in reply.url:
             raise _TooMuch("unreachable", f"{reply.host} is short of resources (HTTP 503).")
 
+    def _heed_throttling(self, reply: Reply) -> None:
+        own = "search" if "/published-data/search" in reply.url else "retrieval"
+        for lane, colour, allowed in _ALLOWANCE.findall(reply.headers.get("X-Throttling-Control", "")):
+            if colour != "black" and int(allowed):
+                self._client.tell_rate(int(allowed) / 60, lane)
+            elif lane == own:
+                seconds = _wait(reply) or 60
+                message = f"The EPO has suspended its {lane} service for this key for {seconds:.0f} s."
+                if seconds > LONGEST_WAIT:
+                    raise SourceError("quota", message)
+                self._reporter.note(message)
+                self._client.tell_rate(1 / seconds, lane)
+                if reply.status >= 400 and "X-Rejection-Reason" not in reply.headers:
+                    raise Retry("suspended", attempts=2, throttled=True)
+
 
 class _TooMuch(SourceError):
     """The EPO's way of saying: ask for less."""
-
-
-def _is_for(lane: str, reply: Reply) -> bool:
-    return ("/published-data/search" in reply.url) == (lane == "search")
 
 
 def _is_expired(reply: Reply) -> bool:

@@ -36,6 +36,6 @@ class Session(Generic[Token]):
                     self._token = self._start()
                     self._tokens_left -= 1
                 except SourceError as error:
-                    self._failure = error
-                    raise
+                    self._failure = SourceError(error.status, str(error))  # of the source, and not of one page
+                    raise self._failure from None
             return self._token

@@ -86,7 +86,7 @@ class Ops(Office):
 
     def __init__(self, records):
         super().__init__(records)
-        self.withheld, self.searches_a_minute = set(), 600_000
+        self.withheld, self.searches_a_minute, self.count_limit = set(), 600_000, 10_000
 
     @staticmethod
     def test(clause, record):
@@ -122,13 +122,13 @@ class Ops(Office):
             return self.fault(404, "SERVER.EntityNotFound")
         rows = "".join(map(self.biblio if path == "search/biblio" else self.reference, hits[first - 1 : last]))
         return self.data(
-            f'<ops:biblio-search total-result-count="{min(len(hits), 10000)}">'
+            f'<ops:biblio-search total-result-count="{min(len(hits), self.count_limit)}">'
             f"<ops:search-result>{rows}</ops:search-result></ops:biblio-search>"
         )
 
     def publication(self, path):
         _, _, number, part = path.split("/")
-        found = [one for one in self.records if number.replace(".", "") in (one.number, one.number[:-2])]
+        found = [one for one in self.records if number in (one.number, one.number[:-2])]
         if not found or part == "description":
             return self.fault(404, "SERVER.EntityNotFound")
         if part == "biblio":

@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -41,12 +42,12 @@ def test_past_the_epos_cap_the_parts_add_up_in_few_requests(ops, user):
     assert any(note.startswith("epo: 4,") and "requests and" in note for note in user.notes)
 
 
-def test_a_total_at_which_the_source_stops_counting_is_made_exact(ops, user):
-    ops(weekly(10_050, a_week=20, office="EP"))
+def test_a_total_at_which_the_source_stops_counting_is_made_exact(ops, user, small_pages):
+    ops(weekly(350, a_week=1, office="EP")).pages.count_limit = Epo.count_limit
     capped = user.harvest(source="epo", fetch=5)
-    assert (capped.reported, capped.complete) == (10_000, False) and "may be more" in capped.message
+    assert (capped.reported, capped.complete) == (300, False) and "may be more" in capped.message
     outcome = user.harvest(source="epo", fetch=None)
-    assert (outcome.reported, outcome.fetched, outcome.complete, outcome.message) == (10_050, 10_050, True, None)
+    assert (outcome.reported, outcome.fetched, outcome.complete, outcome.message) == (350, 350, True, None)
 
 
 def test_one_day_over_the_cap_says_how_many_are_missing(ops, user, small_pages):
@@ -156,6 +157,25 @@ def test_a_failed_refresh_loses_nothing_and_offline_tells_what_is_held(ppubs, us
         ("cached", 20)
     ]
     assert (harvest(user.workspace, user.query("pump")), site.seen) == ([], [])
+
+
+def test_a_new_expansion_replaces_the_old_ones_hits_once_it_is_answered(ppubs, user):
+    ppubs(weekly(2) + weekly(1, start=7_000_000, title="A tap"))
+    user.harvest()
+    anew = replace(user.query("valve"), tree=user.query("tap").tree)
+    assert [account.complete for account in coverage(user.workspace, anew)] == [False]
+    assert [(one.status, one.fetched, one.complete) for one in harvest(user.workspace, anew)] == [("ok", 1, True)]
+    assert user.hits == ["US7000000B2"]
+
+
+def test_documents_that_a_source_has_dropped_do_not_make_a_sample_look_whole(ppubs, user):
+    site = ppubs(records := weekly(10))
+    user.harvest()
+    user.wait_a_day()
+    site.pages.records = records[3:] + weekly(2, last=date(2001, 1, 2), start=7_000_000)
+    assert not user.harvest(fetch=5).complete
+    assert user.harvest(fetch=None).complete
+    assert user.hits == sorted(record.number for record in site.pages.records)
 
 
 def test_a_sample_is_known_as_one(ppubs, user):

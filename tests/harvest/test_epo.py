@@ -79,7 +79,7 @@ def test_a_missing_or_wrong_key_says_where_to_put_one(ops, user, monkeypatch):
         (413, "CLIENT.AmbiguousRequest", {}, "bad-query"),
         (403, "CLIENT.RobotDetected", {}, "blocked"),
         (403, "CLIENT.Quota", {"X-Rejection-Reason": "RegisteredQuotaPerWeek"}, "quota"),
-        (403, "CLIENT.Busy", {"X-Throttling-Control": "overloaded (search=black:0)", "Retry-After": "60000"}, "quota"),
+        (403, "CLIENT.Busy", {"X-Throttling-Control": "overloaded (search=black:0)", "Retry-After": "900000"}, "quota"),
         (408, "CLIENT.RequestTimeout", {}, "ok"),
         (500, "SERVER.DomainAccess", {}, "ok"),
     ],
@@ -104,6 +104,14 @@ def test_the_throttling_header_sets_the_pace(ops, user):
     user.harvest(source="epo", fetch=None)
     _, second, third = site.asked(LIST)
     assert third.at - second.at > 0.1
+
+
+def test_a_short_suspension_is_waited_out(ops, user):
+    site = ops(weekly(3, office="EP"))
+    instead(site, (403, "", {"X-Throttling-Control": "overloaded (search=black:0)", "Retry-After": "1000"}))
+    assert user.harvest(source="epo").fetched == 3
+    refused, answered = site.asked(LIST)
+    assert answered.at - refused.at > 0.5 and any("suspended" in note for note in user.notes)
 
 
 def test_withheld_records_are_accounted_for(ops, user):
@@ -186,5 +194,5 @@ def test_a_recorded_description_is_fetched_when_those_are_kept(ops, user, record
     (home / "config.toml").write_text("descriptions = true")
     instead(site := ops(), *(recording(f"{part}_EP1000000A1") for part in ("biblio", "claims", "description")))
     fetch_documents(user.workspace, ["EP1000000A1"])
-    assert site.seen[-1].path.endswith("/publication/docdb/EP.1000000.A1/description")
+    assert site.seen[-1].path.endswith("/publication/docdb/EP1000000A1/description")
     assert "green bricks" in user.sql("SELECT description FROM patents WHERE number = 'EP1000000A1'")[0][0]

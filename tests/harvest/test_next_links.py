@@ -84,6 +84,16 @@ def test_a_failed_detail_page_is_all_that_the_next_run_asks_for(site, user):
     assert ([request.path for request in site.seen], len(user.hits)) == (["/d7"], 35)
 
 
+def test_a_listing_from_an_earlier_day_does_not_answer_for_today(site, user):
+    site.total = ""
+    user.harvest(source="mine", fetch=None)
+    user.wait_a_day()
+    user.harvest(source="mine", fetch=5)
+    site.seen.clear()
+    assert user.harvest(source="mine", fetch=None).complete
+    assert (len(site.asked("/find")), details(site)) == (4, [])
+
+
 def test_another_query_fetches_no_detail_page_again(site, user):
     user.harvest(source="mine", fetch=None)
     assert (user.harvest("tap", "mine", fetch=None).fetched, len(details(site))) == (35, 35)
