@@ -1,5 +1,6 @@
 """Runs one function over many jobs: in this process, on all cores, or on a Dask cluster."""
 
+import gc
 import os
 import threading
 import time
@@ -15,6 +16,9 @@ from patentsys.reporting import Reporter
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+# Batches are many small lists with no cycles. At Python's default of 700, looking for some takes a sixth of an import.
+_COLLECT_EVERY = 500_000
 
 
 class Workers:
@@ -89,6 +93,9 @@ class Workers:
         if self._cluster:
             self._reporter.note(f"Sending the work to the cluster at {self._cluster}.")
             self._executor, self._width = self._open.enter_context(_dask(self._cluster, self.patience))
+        if (usual := gc.get_threshold())[0] not in (0, _COLLECT_EVERY):
+            self._open.callback(gc.set_threshold, *usual)
+            gc.set_threshold(_COLLECT_EVERY)
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
@@ -121,6 +128,7 @@ def _follow(parent: int) -> None:
         os._exit(1)
 
     first = psutil.Process().ppid()
+    gc.set_threshold(_COLLECT_EVERY)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

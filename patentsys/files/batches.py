@@ -96,7 +96,7 @@ def batches(files: Iterable[tuple[Path, int]], options: Options) -> Iterator[Bat
                 except DAMAGE as error:
                     yield _failure(member.label, error)
         except TooLarge as error:
-            yield _failure(str(path), error)
+            yield _failure(unpacking.label, error)
         before += size
 
 

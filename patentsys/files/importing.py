@@ -21,6 +21,7 @@ from patentsys.workspace import Workspace
 WRITE_DOCUMENTS = 20_000
 WRITE_CHARACTERS = 32 * 2**20
 WRITE_SECONDS = 5.0
+_EMBEDDED_AT_ONCE = 5000  # more would keep the user waiting for minutes, so `embed` is suggested
 
 FilePath = str | os.PathLike[str]
 
@@ -65,6 +66,10 @@ def import_files(
         workers.settle()
     workspace.reporter.progress("Importing (%)", 100, 100)
     workspace.index.catch_up()
+    if (workspace.settings.home / "vectors").exists():
+        from patentsys.search.embedding import keep_up
+
+        keep_up(workspace, _EMBEDDED_AT_ONCE)
     return Imported(read, added, len(updated), rejected)
 
 

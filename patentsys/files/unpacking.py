@@ -94,13 +94,14 @@ class Unpacking:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self.label = os.fsencode(path).decode(errors="replace")  # a name from an old disk need not be UTF-8
         self._unpacked = self._members = 0
         self.consumed = 0  # bytes of the file
         self._position: Callable[[], int] | None = None  # in a zip file, which is not read as a stream
 
     def __iter__(self) -> Iterator[Member | Unopened]:
         """Raises TooLarge, as may a member's stream."""
-        return self._open(str(self._path), lambda: self._path.open("rb"), 0)
+        return self._open(self.label, lambda: self._path.open("rb"), 0)
 
     def _open(self, label: str, opener: Callable[[], Any], depth: int) -> Iterator[Member | Unopened]:
         try:
