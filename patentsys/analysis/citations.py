@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from patentsys.analysis.facet import Integers
 from patentsys.analysis.sql import CHANGED, statement
 from patentsys.records import Patent, parse_number
 from patentsys.records.families import links
 from patentsys.store.database import Connection, Store
 
+_DAMPING = 0.85
 _PROGRESS = "SELECT citations, last_seq FROM analysed, library"
 
 
@@ -43,6 +45,16 @@ def citing_and_cited(db: Connection, unit: str, by_family: bool) -> tuple[NDArra
         [[doubt for (doubt,) in doubts if _fits(doubt, by_family)]],
     ).fetchnumpy()
     return np.asarray(rows["citing"]), np.asarray(rows["cited"])
+
+
+def pagerank(size: int, citing: Integers, cited: Integers) -> NDArray[np.float64]:
+    """Scaled so that the average is 1. What cites nothing passes its weight to all alike."""
+    shares, ranks = _DAMPING / np.maximum(np.bincount(citing, minlength=size), 1), np.ones(size)
+    last = np.zeros(size)
+    while not np.allclose(ranks, last, rtol=1e-6, atol=0):
+        passed = np.bincount(cited, (ranks * shares)[citing], minlength=size)
+        ranks, last = passed + 1 - passed.sum() / max(size, 1), ranks
+    return ranks
 
 
 def _fits(doubt: str, by_family: bool) -> bool:

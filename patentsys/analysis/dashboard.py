@@ -40,7 +40,7 @@ ANALYSES = {
     "office": Analysis(rankings.by_office, ("office",), 12),
     "map": Analysis(rankings.office_map, ("office",)),
     "concentration": Analysis(rankings.concentration, ("assignee",)),
-    "network": Analysis(networks.co_assignees, ("assignee",), 20),
+    "network": Analysis(networks.co_assignees, ("assignee", "inventor"), 20),
     "citations": Analysis(networks.most_cited, ("citations", "number"), 10),
     "pagerank": Analysis(networks.by_pagerank, ("citations", "number"), 10),
 }

@@ -132,7 +132,12 @@ def network(trend: Trend) -> Plot:
         x=[0] * len(places),
         y=list(places.values()),
         mode="markers",
-        marker={"size": [6 + 13 * math.sqrt(counts[name] / most) for name in places], "color": BLUE, "opacity": 1},
+        marker={
+            "size": [6 + 13 * math.sqrt(counts[name] / most) for name in places],
+            "color": BLUE,
+            "opacity": 1,
+            "line": {"width": 0},
+        },
     )
     yaxis = listing(short_names(list(places)))
     return plot_of([*arcs, nodes], 24 + 22 * len(places), {"visible": False, "range": [-0.08, 1.05]}, yaxis)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import textwrap
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, cast
 
 from patentsys.analysis import diagrams
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 _MOST_BARS = 30
+_LEAST_YEARS, _TAIL = 30, 0.02
 _LINE = 26  # pixels for each bar
 _DASHES = ["solid", "dash", "dot", "dashdot"]
 
@@ -102,17 +105,29 @@ def _lines(trend: Trend) -> Plot:
 
 def _timeline(trend: Trend, traces: list[Plot], height: int, yaxis: Plot, **rest: Any) -> Plot:
     years = [int(row.key) for row in trend.rows]
-    first, last = min(years), max(years)
+    first, last = _first_drawn(trend), max(years)
+    above = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"size": 11}}
+    rest["annotations"] = []
+    if first > min(years):
+        inside = {"x": 0, "xref": "paper", "xanchor": "left", "yanchor": "top" if rest.get("showlegend") else "bottom"}
+        rest["annotations"].append(above | inside | {"text": f"a few back to {min(years)} are not drawn"})
     if trend.hidden_from and trend.hidden_from <= last:
         start = max(trend.hidden_from, first) - 0.5
         band = {"type": "rect", "x0": start, "x1": last + 0.5, "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
         rest["shapes"] = [band | {"fillcolor": tint(GREY, 0.18), "line": {"width": 0}}]
-        corner = {"x": last + 0.5, "xanchor": "right", "y": 1, "yref": "paper", "yanchor": "bottom"}
-        rest["annotations"] = [corner | {"text": "incomplete", "showarrow": False, "font": {"size": 11}}]
+        rest["annotations"].append(above | {"x": last + 0.5, "xanchor": "right", "text": "incomplete"})
     room = 0.6 + max(0, 4 - (last - first)) / 2  # so that a lone year is not one wide slab
     xaxis = {"range": [first - room, last + room], "tickformat": "d", "showgrid": False}
     xaxis |= {"dtick": 1} if last - first < 8 else {}
     return plot_of(traces, height, xaxis, yaxis, margin={"l": 8, "r": 16, "t": 22, "b": 8}, **rest)
+
+
+def _first_drawn(trend: Trend) -> int:
+    """A thin tail of old documents would squeeze the years that matter into a corner."""
+    rows = sorted((int(row.key), row.count) for row in trend.rows)
+    sums = list(accumulate(count for _, count in rows))
+    bulk = rows[bisect(sums, _TAIL * sums[-1])][0]
+    return max(rows[0][0], min(bulk, rows[-1][0] - _LEAST_YEARS, *map(int, trend.chosen)))
 
 
 def _ranking(trend: Trend) -> Plot:

@@ -12,6 +12,8 @@ from rapidfuzz.fuzz import ratio
 from patentsys.analysis.spelling import assignee_key, misspelt, slips_allowed, untagged
 from patentsys.query.words import split_words
 
+_LONGEST = 300  # beyond this a cell holds many names, or none
+
 
 class Spelling(NamedTuple):
     raw: str
@@ -66,7 +68,7 @@ def _blocks(key: str, organisation: bool) -> list[int]:
     """The key without its spaces, and that without each letter, or word, that may be a slip."""
     closed, words = key.replace(" ", "").encode(), key.split()
     blocks, start = {crc32(closed)}, 0
-    for place, word in enumerate(words if organisation and key.isascii() else ()):
+    for place, word in enumerate(words if organisation and key.isascii() and len(key) < _LONGEST else ()):
         end, slips = start + len(word), slips_allowed(words, place)
         if slips:
             blocks.update(crc32(closed[:at] + closed[at + 1 :]) for at in range(start + 1, end))

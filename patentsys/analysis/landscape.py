@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
+from functools import cached_property
 from threading import Lock
 
 import numpy as np
+from numpy.typing import NDArray
 
-from patentsys.analysis.citations import citing_and_cited
+from patentsys.analysis.citations import citing_and_cited, pagerank
 from patentsys.analysis.facet import Facet, Integers, Mask
 from patentsys.analysis.names import group_names
 from patentsys.analysis.parties import Assignees, Inventors
-from patentsys.analysis.selection import Filter, Selection, year_span
+from patentsys.analysis.selection import Filter, Unit, year_span
 from patentsys.analysis.sql import statement
 from patentsys.analysis.terms import Terms
+from patentsys.query.tree import DateField
 from patentsys.store.database import Connection, Store
 
 LEVELS = ("section", "class", "subclass", "group", "subgroup")
@@ -47,10 +50,10 @@ def level_of(code: str) -> str:
 class Landscape:
     """Documents are in the order of their ids. A unit is a family or a document, as the selection counts."""
 
-    def __init__(self, store: Store, selection: Selection, ids: Sequence[int] | None) -> None:
+    def __init__(self, store: Store, ids: Sequence[int] | None, count: Unit, date: DateField) -> None:
         """`ids` is None for the whole library. Nothing is read before `read`."""
-        self._store, self._wanted, self._date = store, ids, selection.date
-        self._by_family = selection.count == "families"
+        self._store, self._wanted, self._date = store, ids, date
+        self._by_family = count == "families"
         self._unit = "coalesce(family, number)" if self._by_family else "number"
         self._facets: dict[str, Facet] = {}
         self.parts: set[str] = set()
@@ -88,6 +91,10 @@ class Landscape:
                 facet = self.facet(name, level_of(value) if name in ("cpc", "ipc") else None)
                 mask = facet.having(mask, facet.find(value))
         return mask
+
+    @cached_property
+    def pageranks(self) -> NDArray[np.float64]:
+        return pagerank(len(self.years), *self.cites)
 
     def _choose(self, db: Connection, parts: Collection[str]) -> None:
         columns = ["id", "family", "number", "priority", "filed", "published", "sources"]

@@ -8,19 +8,20 @@ from itertools import combinations, groupby
 from operator import itemgetter
 
 import numpy as np
-from numpy.typing import NDArray
 
-from patentsys.analysis.facet import Integers
+from patentsys.analysis.facet import distinct
 from patentsys.analysis.values import Cited, Link, Row, Trend
 from patentsys.analysis.view import View
-
-_DAMPING = 0.85
 
 
 def co_assignees(view: View) -> Trend:
     """With a limit, the strongest links that stay within that many assignees."""
     assignees = view.landscape.facet("assignee")
     joint = (view.mask & (np.bincount(assignees.units, minlength=len(view.mask)) > 1))[assignees.units]
+    # Older US applications name their inventors as applicants, which makes no partnership.
+    inventors = view.landscape.facet("inventor")
+    people = [value for value in distinct(assignees.values[joint]).tolist() if inventors.find(assignees.labels[value])]
+    joint &= ~np.isin(assignees.values, people)
     owned = zip(assignees.units[joint].tolist(), assignees.values[joint].tolist(), strict=True)
     shared = Counter(
         pair for _, owners in groupby(owned, itemgetter(0)) for pair in combinations([o for _, o in owners], 2)
@@ -36,6 +37,7 @@ def co_assignees(view: View) -> Trend:
     links = [Link(labels[one], labels[two], shared[one, two]) for one, two in strongest if {one, two} <= nodes]
     note = f"The {len(links):,} strongest of {len(shared):,} pairs that share {view.unit}."
     notes = ["No two assignees share any."] if not shared else [note] * (len(links) < len(shared))
+    notes += ["Applicants who are also inventors here are left out."] * bool(people)
     return view.trend("network", "Co-assignees", rows, notes, links=links)
 
 
@@ -60,20 +62,9 @@ def citation_network(view: View, ranked: Trend) -> Trend:
     return replace(ranked, rows=[Row(*node) for node in nodes], links=[Link(*link, 1) for link in links])
 
 
-def pagerank(size: int, citing: Integers, cited: Integers) -> NDArray[np.float64]:
-    """Scaled so that the average is 1. What cites nothing passes its weight to all alike."""
-    made, ranks = np.bincount(citing, minlength=size), np.ones(size)
-    for _ in range(200):
-        passed = _DAMPING * np.bincount(cited, ranks[citing] / made[citing], minlength=size)
-        ranks, last = passed + 1 - passed.sum() / max(size, 1), ranks
-        if np.abs(ranks - last).max(initial=0) < 1e-7:
-            break
-    return ranks
-
-
 def _influential(view: View, by: str, title: str, note: str) -> Trend:
     landscape, numbers = view.landscape, view.landscape.facet("number")
-    ranks = pagerank(len(view.mask), *landscape.cites)
+    ranks = landscape.pageranks
     cited = landscape.citations if by == "citations" else np.bincount(landscape.cites[1], minlength=len(view.mask))
     shown = np.flatnonzero((view.mask & (cited > 0))[numbers.units])
     units, values = numbers.units[shown], numbers.values[shown]

@@ -35,4 +35,5 @@ class Inventors(Facet):
         super().__init__(written.units[values >= 0], values[values >= 0], labels)
 
     def find(self, label: str) -> list[int]:
-        return [self._usual.get(person_key(untagged(label)), -1)]
+        place = self._usual.get(person_key(untagged(label)), -1)
+        return [place] if place >= 0 else []

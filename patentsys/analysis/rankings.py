@@ -43,7 +43,9 @@ def by_office(view: View) -> Trend:
 
 
 def office_map(view: View) -> Trend:
-    return replace(by_office(view.limited(None)), by="map", title="Offices of the world")
+    offices = by_office(view.limited(None))
+    scale = [f"The strongest colour is {view.amount(row.count)}." for row in offices.rows[:1]]
+    return replace(offices, by="map", title="Offices of the world", notes=[*offices.notes, *scale])
 
 
 def by_class(view: View, scheme: str = "cpc", level: str = "subclass") -> Trend:
@@ -106,7 +108,7 @@ def assignee_by_year(view: View) -> Trend:
 
 def assignee_by_class(view: View) -> Trend:
     assignees, classes = view.landscape.facet("assignee"), view.landscape.facet("cpc", "subclass")
-    leaders = [value for value, _ in assignees.top(view.mask, view.limit or _CROSSED)]
+    leaders = [value for value, _ in assignees.top(classes.having(view.mask), view.limit or _CROSSED)]
     columns = [value for value, _ in classes.top(assignees.having(view.mask, leaders), _CROSSED)]
     rows = []
     for leader in leaders:
@@ -119,7 +121,7 @@ def assignee_by_class(view: View) -> Trend:
 
 
 def _scale(view: View, cells: Sequence[Cell]) -> list[str]:
-    return [f"The largest is {view.amount(max(cell.count for cell in cells))}."] if cells else []
+    return [f"The largest circle is {view.amount(max(cell.count for cell in cells))}."] if cells else []
 
 
 def concentration(view: View) -> Trend:
@@ -132,7 +134,11 @@ def concentration(view: View) -> Trend:
     np.minimum.at(best, assignees.units, ranks[assignees.values])
     held = np.cumsum(np.bincount(best[view.mask], minlength=len(counts))[:active])
     steps = [step * 10**power for power in range(7) for step in (1, 2, 5) if step * 10**power < active]
-    rows = [Share(size, int(held[size - 1]), float(held[size - 1] / held[-1])) for size in [*steps, active] if size]
+    rows = [
+        Share(size, int(held[size - 1]), round(float(held[size - 1] / held[-1]), 4))
+        for size in [*steps, active]
+        if size
+    ]
     notes = view.lacking("assignee", "assignee")
     if rows:
         index = float(np.square(100 * counts / counts.sum()).sum())

@@ -38,7 +38,7 @@ _POSSESSIVE = re.compile(r"['’`](?=s\b)", re.IGNORECASE)
 _INITIALS = re.compile(r"\b[a-z](?: [a-z]\b)+")
 _ELISION = re.compile(r"\b[dl] (?=[aehiou]\w\w)")
 _FORM = re.compile(rf"(?: and)? (?:{_either('forms')})\b")
-_OUTER_FORMS = re.compile(rf"(?:the )?(?:(?:{_either('outer_forms')}) )?(.+?)(?: (?:and )?(?:{_LEGAL}))*")
+_OUTER_FORMS = re.compile(rf"(?:the )?(?:(?:{_either('outer_forms')}) )?(.+?)(?: (?:and )?(?:{_LEGAL})\b)*+")
 _STATES = "united state america"
 _STATE = re.compile(r"(?:(?:govt|united state|america|usa?)\b ?)+")
 _SYLLABLE = (

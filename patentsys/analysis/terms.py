@@ -25,7 +25,7 @@ class Terms(Facet):
         seen: dict[str, int] = defaultdict(count().__next__)
         written: list[int] = []
         lengths = []
-        for words in map(split_words, titles):
+        for words in (split_words(title.replace(",", " and ")) for title in titles):  # no pair spans a comma
             written += map(seen.__getitem__, words)
             lengths.append(len(words))
         terms = [_term(word) for word in seen]

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from threading import Lock
+from functools import lru_cache
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,19 +14,20 @@ from patentsys.analysis import citations, names
 from patentsys.analysis.coverage import Coverage, coverage
 from patentsys.analysis.facet import Mask
 from patentsys.analysis.landscape import Landscape
-from patentsys.analysis.selection import Selection
+from patentsys.analysis.selection import Selection, Unit
 from patentsys.analysis.values import LIBRARY, Row, Trend
 from patentsys.query.classes import class_moves
-from patentsys.query.tree import Code, Query, walk
+from patentsys.query.tree import Code, DateField, Query, walk
 from patentsys.search.expansion import prepare
 from patentsys.search.matching import match_ids
+from patentsys.store.database import Store
 from patentsys.workspace import Workspace
 
 DATE_NAMES = {"priority": "priority", "filed": "filing", "published": "publication"}
 
-_KEPT = 6  # the landscapes last used, for each workspace, until anything is written to it
-_recent: WeakKeyDictionary[Workspace, tuple[object, dict[object, tuple[Landscape, Coverage]]]] = WeakKeyDictionary()
-_keeping = Lock()
+_KEPT = 6  # the queries last counted
+
+Ids = tuple[int, ...] | None  # None for the whole library
 
 
 @dataclass(frozen=True)
@@ -122,25 +122,27 @@ def open_view(workspace: Workspace, selection: Selection, parts: Iterable[str], 
     if selection.text is not None:
         query = prepare(workspace, selection.text, expand=selection.expand, without=selection.without)
     needed = {*parts, *(facet for facet, _ in selection.filters)}
-    key = (query and (query.key, query.tree), selection.count, selection.date)
-    last_stamp, kept = _recent.get(workspace, (None, {}))
-    found = kept.get(key) if last_stamp == workspace.store.stamp() else None
-    unread = needed - found[0].parts if found else needed
-    if "assignee" in unread:
+    contents, ids, held = _standing(workspace, tuple(workspace.store.stamp()), query)
+    landscape = _landscape(workspace.store, contents, ids, selection.count, selection.date)
+    if "assignee" in needed - landscape.parts:
         names.catch_up(workspace)
-    if "citations" in unread:
+    if "citations" in needed - landscape.parts:
         citations.catch_up(workspace.store)
-    stamp = workspace.store.stamp()
-    with _keeping:
-        if workspace not in _recent or _recent[workspace][0] != stamp:
-            _recent[workspace] = stamp, {}
-        kept = _recent[workspace][1]
-        found = kept.pop(key, None)
-        if not found:
-            ids = match_ids(workspace, query) if query else None
-            found = Landscape(workspace.store, selection, ids), coverage(workspace, query, ids)
-        kept[key] = found
-        if len(kept) > _KEPT:
-            del kept[next(iter(kept))]
-    found[0].read(needed)
-    return View(workspace, selection, query, *found, found[0].mask(selection.filters), limit)
+    landscape.read(needed)
+    return View(workspace, selection, query, landscape, held, landscape.mask(selection.filters), limit)
+
+
+@lru_cache(maxsize=_KEPT)
+def _standing(workspace: Workspace, _stamp: object, query: Query | None) -> tuple[object, Ids, Coverage]:
+    """What the documents and their names are at, the matches, and their coverage. Kept until the next write."""
+    with workspace.store.read() as db:
+        choices = "SELECT bit_xor(hash(raw || chr(9) || name)) FROM name_choices"
+        contents = db.execute(f"SELECT identity, last_seq, ({choices}) FROM library").fetchone()
+    ids = tuple(match_ids(workspace, query)) if query else None
+    return contents, ids, coverage(workspace, query, ids)
+
+
+@lru_cache(maxsize=_KEPT)
+def _landscape(store: Store, _contents: object, ids: Ids, count: Unit, date: DateField) -> Landscape:
+    """Kept through the writes that change no document, such as a judgement or a watch."""
+    return Landscape(store, ids, count, date)

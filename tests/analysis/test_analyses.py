@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from patentsys.analysis.networks import pagerank
+from patentsys.analysis.citations import pagerank
 from patentsys.analysis.selection import Selection
 
 
@@ -95,6 +95,11 @@ def test_co_assignees_for_pajek_and_gephi(put, patent, held, tmp_path):
     assert [edge.get("weight") for edge in graph.iterfind(".//{*}edge")] == ["2", "1"]
 
 
+def test_an_inventor_among_the_applicants_is_no_partner(put, patent, held):
+    put(patent(assignees=["X Inc", "DOE JANE", "Y Inc"], inventors=["Jane Doe"]))
+    assert [(link.source, link.target) for link in held.trends(by="network").links] == [("X Inc", "Y Inc")]
+
+
 def test_citations_are_between_families_from_anywhere_in_the_library(put, patent, held, counts, tmp_path):
     put(
         patent(2001, "US6000001B1", family="docdb:1"),
@@ -147,3 +152,10 @@ def test_a_filter_finds_an_assignee_by_any_spelling(put, patent, held):
     )
     spellings = ("Example Solar Co., Ltd.", "EXAMPLE SOLAR CO LTD [JP]", "example solar", "example")
     assert [held.trends(where={"assignee": name}).total for name in spellings] == [2, 2, 2, 0]
+
+
+def test_a_judgement_changes_the_counts(put, patent, held):
+    put(patent(number="US6000001"), patent())
+    assert held.trends("widget").total == 2
+    held.mark("widget", "US6000001", relevant=False)
+    assert held.trends("widget").total == 1

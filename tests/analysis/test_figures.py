@@ -50,7 +50,7 @@ def test_an_empty_library_gives_every_chart_with_its_reason(held):
 
 def test_patent_text_stays_text(put, patent, held):
     name = "<a href=x>$a$ %{y}"
-    fields = {"title": name, "assignees": [name, "Plain"], "inventors": [name], "cpc": ["H04L9/32"]}
+    fields = {"title": name, "assignees": [name, "Plain"], "inventors": [name + " Jr"], "cpc": ["H04L9/32"]}
     put(
         patent(2013, "US6000001", **fields),
         *(patent(year, cited=["US6000001"], **fields) for year in (2016, 2016, 2018)),

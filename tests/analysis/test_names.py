@@ -2,6 +2,8 @@ import random
 from datetime import datetime
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from benchmarks.names import grouped, labelled, precision_and_recall
 from patentsys.analysis import names
@@ -56,6 +58,16 @@ def test_one_assignee(spellings):
 @pytest.mark.parametrize("spellings", TWO, ids=" | ".join)
 def test_two_assignees(spellings):
     assert len(set(grouped(spellings).values())) == 2
+
+
+@given(
+    st.lists(
+        st.text(min_size=1) | st.from_regex(r"((the|co|a|l|univ|inc|,|&|\[JP\]|dept|us) ?){1,6}", fullmatch=True),
+        unique=True,
+    )
+)
+def test_any_text_is_grouped_alike_in_either_order(spellings):
+    assert grouped(spellings) == grouped(spellings[::-1])
 
 
 @pytest.mark.parametrize(("file", "precision", "recall"), [("air-umass", 0.98, 0.40), ("nber-subset", 0.90, 0.30)])

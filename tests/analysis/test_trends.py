@@ -108,3 +108,10 @@ def test_the_dashboard_shows_an_offices_totals_once_they_are_fetched(home):
     assert totals.basis == "demo" and board.charts["totals"].rows == totals.rows
     assert not board.complete and not board.charts["year"].growth
     assert not any(map(totals.filter_of, totals.rows))
+
+
+def test_usptos_totals_are_what_a_whole_fetch_then_holds(uspto, cli):
+    arguments = "trends", "title:turbine", "--count", "documents", "--date", "published", "--format", "json"
+    sampled, whole = cli(*arguments, "--fetch", 5).json, cli(*arguments, "--fetch", "all").json
+    assert (sampled["basis"], whole["basis"], whole["complete"]) == ("uspto", "library", True)
+    assert len(whole["rows"]) > 3 and sampled["rows"] == whole["rows"]

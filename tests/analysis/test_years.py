@@ -90,3 +90,11 @@ def test_an_old_export_ends_where_it_ends_whatever_else_the_library_has(put, pat
     put(patent(2022, title="Gadget"), source="office")
     assert [(g.rate, g.start, g.end) for g in held.trends("widget").growth] == [(1.0, 2014, 2016)]
     assert [(g.rate, g.end) for g in held.trends("widget", where={"year": "..2015"}).growth] == [(1.0, 2015)]
+
+
+def test_a_thin_tail_of_old_years_is_off_the_chart_and_in_the_rows(put, patent, held, counts):
+    put(patent(1900), *(patent(2010) for _ in range(60)))
+    trend = held.trends()
+    layout = trend.plot()["layout"]
+    assert counts(trend) == {1900: 1, 2010: 60}
+    assert layout["xaxis"]["range"][0] > 1979 and "1900" in layout["annotations"][0]["text"]
