@@ -2,7 +2,8 @@
 
     python benchmarks/screening.py [--runs N] [--vectors]
 
-Each topic's rows make a library, and the query takes in all of it. F1 is over the rows that were not judged.
+Each topic's rows make a library, and its name is the query. F1 is over the rows that were not judged; one that the
+query does not bring up counts as predicted irrelevant.
 """
 
 import argparse
@@ -17,37 +18,40 @@ import duckdb
 from patentsys import Library
 
 LANDSCAPES = Path(__file__).resolve().parents[2] / "shared/patents/labels/landscapes-six-technologies.parquet"
-QUERY = "office:ZZ"
 JUDGEMENTS, ROUND = 100, 10
 
 
-def judge(library, numbers, truth):
+def judge(library, topic, numbers, truth):
     for relevant in (True, False):
-        library.mark(QUERY, [number for number in numbers if truth[number] == relevant], relevant=relevant)
+        library.mark(topic, [number for number in numbers if truth[number] == relevant], relevant=relevant)
+    return numbers
 
 
-def offered(library, truth, dice):
+def offered(library, topic, truth, dice):
     """Ten at random, and then those that `screen` asks for."""
-    judge(library, dice.sample(sorted(truth), ROUND), truth)
-    for _ in range(JUDGEMENTS // ROUND - 1):
-        judge(library, [result.number for result in library.screen(QUERY, limit=0, suggest=ROUND).next], truth)
+    judged = judge(library, topic, dice.sample(sorted(truth), ROUND), truth)
+    while len(judged) < JUDGEMENTS:
+        asked = library.screen(topic, limit=0, suggest=ROUND).next
+        judged += judge(library, topic, [result.number for result in asked], truth)
+    return judged
 
 
-def balanced(library, truth, dice):
-    for relevant in (True, False):
-        judge(library, dice.sample([number for number in truth if truth[number] == relevant], JUDGEMENTS // 2), truth)
+def balanced(library, topic, truth, dice):
+    classes = [[number for number in truth if truth[number] == relevant] for relevant in (True, False)]
+    return judge(library, topic, [number for rows in classes for number in dice.sample(rows, JUDGEMENTS // 2)], truth)
 
 
-def f1(library, truth, choose, seed):
-    library.mark(QUERY, truth, relevant=None)
-    choose(library, truth, random.Random(seed))
-    outcomes = [(result.match, truth[result.number]) for result in library.screen(QUERY, limit=None).results]
-    return 2 * outcomes.count((True, True)) / sum(predicted + relevant for predicted, relevant in outcomes)
+def f1(library, topic, truth, choose, seed):
+    judged = choose(library, topic, truth, random.Random(seed))
+    predicted = {result.number for result in library.screen(topic, limit=None).results if result.match}
+    relevant = {number for number in truth if truth[number]}.difference(judged)
+    library.mark(topic, judged, relevant=None)
+    return 2 * len(predicted & relevant) / (len(predicted) + len(relevant))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=2)
     parser.add_argument("--vectors", action="store_true")
     arguments = parser.parse_args()
     os.environ["PATENTSYS_DBPEDIA_URL"] = "off"
@@ -66,7 +70,9 @@ def main():
             if arguments.vectors:
                 library.embed()
             seeds = range(arguments.runs)
-            figures.append([fmean(f1(library, truth, way, seed) for seed in seeds) for way in (offered, balanced)])
+            figures.append(
+                [fmean(f1(library, topic, truth, way, seed) for seed in seeds) for way in (offered, balanced)]
+            )
         print(f"| {topic} | {len(truth):,} | {figures[-1][0]:.3f} | {figures[-1][1]:.3f} |", flush=True)
     print("| Mean | | {:.3f} | {:.3f} |".format(*map(fmean, zip(*figures, strict=True))))
 

@@ -1,6 +1,7 @@
 """Gives documents their vectors: all of them on request, and from then on each new or changed one."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -80,7 +81,7 @@ def _model(workspace: Workspace, folder: str | os.PathLike[str] | None) -> Model
         return from_folder(settings.home / Path(settings.model).expanduser())
     with suppress(PatentsysError):
         if state := State.read(settings.home):
-            return from_folder(settings.home / "vectors" / state.model)
+            return Vectors(settings.home, state).model()
     return from_hub(workspace.reporter, offline=settings.offline or settings.demo)
 
 
@@ -110,7 +111,8 @@ def _fill(workspace: Workspace, vectors: Vectors, model: Model, after: int, last
                 yield model, texts
 
     done = 0
-    with Workers(workspace.reporter, cluster) as workers:
+    with Workers(workspace.reporter, cluster) as workers, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
         if lacking:
             workspace.reporter.progress("Embedding", 0, len(lacking))
         for ids, digests, computed in workers.map(_work, jobs(_CLUSTER_JOB if cluster else _JOB)):

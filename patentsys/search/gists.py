@@ -13,7 +13,7 @@ Places = NDArray[np.intp]
 
 _K1, _B = 1.2, 0.75  # BM25's usual constants
 _REPETITION = 0.3  # a stem said n times weighs n to this power: patents repeat their words by rule, not for emphasis
-_PAIR = 0.6  # the weight of two stems in a row, as a share of the rarer one's
+_PAIR = 0.75  # the weight of two stems in a row, as a share of the rarer one's
 _DENSE = 24  # a column in more documents than this is cheaper to multiply out than to list pair by pair
 
 
@@ -102,3 +102,9 @@ def scaled(scores: Floats) -> Floats:
     """Scores whose best ten average 1, so that they can be summed. A lone hit stands out all the more."""
     best = np.sort(scores)[-10:].sum() / 10
     return scores / best if best > 0 else np.zeros(len(scores))
+
+
+def unit(vectors: Floats) -> Floats:
+    """Each at length 1."""
+    lengths: Floats = np.sqrt(np.einsum("...i,...i", vectors, vectors))
+    return vectors / (lengths[..., None] + np.float32(1e-9))

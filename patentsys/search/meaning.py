@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _WHILE_WAITING = 1000  # the most documents that a search stops to embed
 _LEAST = 0.2  # texts with a lower cosine have nothing in common
+_UNDERSTOOD = 0.35  # if no document is this close, the closest are so by chance
 _STAND_INS = 5
 _OTHER_WORDINGS = 0.5
 _LIKENESS = 1.0
@@ -39,6 +40,8 @@ class Meaning:
 
     def nearest(self, aim: Floats, count: int, allowed: Callable[[tantivy.Query], tantivy.Query]) -> dict[int, float]:
         found = {id: cosine - _LEAST for id, cosine in self._stored.nearest(aim, 2 * count).items() if cosine > _LEAST}
+        if max(found.values(), default=0) + _LEAST < _UNDERSTOOD:
+            return {}
         passing = set(self._view.ids(allowed(among(found))))
         return dict([entry for entry in found.items() if entry[0] in passing][:count])
 

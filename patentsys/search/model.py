@@ -15,7 +15,7 @@ import numpy as np
 
 from patentsys.errors import PatentsysError, UsageError
 from patentsys.reporting import Reporter
-from patentsys.search.gists import Floats
+from patentsys.search.gists import Floats, unit
 
 HUB_MODEL = "Xenova/all-MiniLM-L6-v2"
 NETWORK, TOKENIZER = "model.onnx", "tokenizer.json"
@@ -53,10 +53,6 @@ class Model:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # processes divide the work better
         return onnxruntime.InferenceSession(self.network, options, providers=["CPUExecutionProvider"]), tokenizer
-
-
-def unit(vectors: Floats) -> Floats:
-    return vectors / (np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None] + np.float32(1e-9))  # type: ignore[no-any-return]
 
 
 def is_installed() -> bool:

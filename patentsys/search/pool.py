@@ -18,13 +18,14 @@ from patentsys.store.view import View
 SIZE = 1500
 _SURE = 300  # so many of the best by each measure are in the pool, whatever feedback says
 _SCOUT_STEMS = 60  # feedback's first round searches the whole library, which takes longer with each stem
-_EXACT = 0.7
-_MATCH = 0.3
+_EXACT = 1.0
+_MATCH = 0.6
 _SYNONYMS = 0.5
-_MEANING = 4.0
+_MEANING = 2.0
 _JUDGED = 1.0
 _CITED = 0.5
-_RELATED = 0.05  # the least share of the best score that a related document needs
+# A related document needs a good share of the best score. Less will do if few in the library have as much.
+_STRONG, _WEAK, _FEW = 0.4, 0.04, 0.05
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def score_pool(view: View, query: Query, known: matching.Standing, meaning: Mean
     if likeness is not None:
         scores = scoring.with_neighbours(scores, likeness)
     scores = (scores + 1e-9) / (scores.max() + 1e-9)
-    kept = matched | (scores >= _RELATED) | (_column(cited, ids) > 0)
+    kept = matched | (scores >= _STRONG) | np.array([id in cited for id in ids])
+    kept[highest(scores - _WEAK, int(_FEW * view.size) + 1)] = True
     return Pool(
         {ids[place]: float(scores[place]) for place in highest(scores * kept, SIZE)},
         set(exact),

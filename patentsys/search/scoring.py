@@ -7,7 +7,7 @@ from patentsys.search.gists import Floats, Gists, highest, scaled
 SEEDS = 30  # the best documents so far, which feedback takes to be relevant
 _ROUNDS = 2
 _STEMS = 200
-_FEEDBACK = 6.0
+_FEEDBACK = 3.5
 _VECTOR_FEEDBACK = 1.5
 _NEIGHBOURS = 10
 _BLEND = 0.6

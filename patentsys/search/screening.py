@@ -9,7 +9,7 @@ from patentsys.errors import UsageError
 from patentsys.query.tree import Query
 from patentsys.search import matching
 from patentsys.search.expansion import prepare
-from patentsys.search.gists import Floats, Gists, Places
+from patentsys.search.gists import Floats, Gists, Places, unit
 from patentsys.search.meaning import open_meaning
 from patentsys.search.ranking import Ranked, rank
 from patentsys.search.results import Result, check_counts, read_results
@@ -18,7 +18,11 @@ from patentsys.workspace import Workspace
 _MOST = 100_000  # documents that are held in memory at once
 _MOST_JUDGED = 4000  # the latest; learning takes time as their cube
 _LEAST = 2  # judgements of each kind
-_RIDGE = 0.3
+_RIDGE = 0.7
+_SAMPLE = 1000
+_THEMES = 15
+_THEME = 0.7
+_MATCH = 0.5
 _MEANING = 1.0
 _SHARPNESS = 4.0
 
@@ -70,8 +74,7 @@ def screen(
         first = read_results(workspace, [candidates[int(place)] for place in spread])
         return Screened(*counts, 0, 0, None, False, list(first.values()), [])
 
-    ids = [entry.id for entry in candidates]
-    learner = _Learner(workspace, dict(list(known.judged.items())[-_MOST_JUDGED:]), ids)
+    learner = _Learner(workspace, query, known, [entry.id for entry in candidates])
     margins = learner.margins
     if accept:
         with workspace.store.write() as db:
@@ -119,27 +122,48 @@ def _candidates(workspace: Workspace, query: Query, known: matching.Standing, ma
 
 
 class _Learner:
-    def __init__(self, workspace: Workspace, judged: dict[int, bool], others: list[int]) -> None:
+    """A hundred examples cannot teach thousands of words, so it also goes by the results' themes and by the query."""
+
+    def __init__(self, workspace: Workspace, query: Query, known: matching.Standing, others: list[int]) -> None:
         view = workspace.index.view()
-        examples, rest = view.entries(judged), view.entries(others)
-        entries, count = examples | rest, len(examples)
-        self.ids = list(rest)
+        examples = view.entries(list(known.judged)[-_MOST_JUDGED:])
+        rest = sorted(view.entries(others).items(), key=lambda other: other[1].digest)  # so the first are a fair sample
+        entries, count = examples | dict(rest), len(examples)
+        self.ids = [id for id, _ in rest]
         self._gists = Gists(view, [entry.gist for entry in entries.values()])
         self._count = count
-        vectors = np.zeros((len(entries), 0), np.float32)
+        likeness = self._gists.likeness(min(len(entries), max(count, _SAMPLE)))
+        matched = set(view.ids(matching.found(query, known)))
+        columns = [_THEME * self._themes(likeness), _MATCH * np.array([[id in matched] for id in entries])]
         if meaning := open_meaning(workspace):
-            read, held = meaning.held(entries)
+            vectors, held = meaning.held(entries)
             if held.all():  # or else those with a vector would be predicted more boldly
-                vectors = _MEANING * (read - read.mean(0))
-        kernel = self._gists.likeness(count) + vectors[:count] @ vectors[:count].T + 1  # 1 gives it an intercept
-        relevant = np.array([judged[id] for id in examples])
+                columns.append(_MEANING * vectors)
+        features = np.hstack(columns)
+        features -= features.mean(0)
+
+        kernel = likeness[:count, :count] + features[:count] @ features[:count].T + 1  # 1 gives it an intercept
+        relevant = np.array([known.judged[id] for id in examples])
         targets = np.where(relevant, 1.0, -1.0)
         inverse = np.linalg.inv(kernel + _RIDGE * np.eye(count))
         weights = inverse @ targets
-        centre = self._gists.centre(np.concatenate([weights, np.zeros(len(rest))]))
-        fitted = self._gists.closeness(centre) + vectors @ (weights @ vectors[:count]) + weights.sum()
+        fitted = self._weighed(weights) + features @ (weights @ features[:count]) + weights.sum()
         self.margins: Floats = fitted[count:]
         self.accuracy = _accuracy(targets - weights / inverse.diagonal() > 0, relevant)
+
+    def _weighed(self, weights: Floats) -> Floats:
+        """Each document's cosines with the first ones, summed with these weights."""
+        return self._gists.closeness(self._gists.centre(np.pad(weights, (0, self._gists.size - len(weights)))))
+
+    def _themes(self, likeness: Floats) -> Floats:
+        """Each document's direction among the principal components of the first ones."""
+        means = likeness.mean(0)
+        strengths, directions = np.linalg.eigh(likeness - means - means[:, None] + means.mean())
+        leading = [place for place in range(len(strengths))[-_THEMES:] if strengths[place] > 1e-4]
+        themes = np.zeros((self._gists.size, len(leading)))
+        for column, place in enumerate(leading):
+            themes[:, column] = self._weighed(directions[:, place] / np.sqrt(strengths[place]))
+        return unit(themes - themes.mean(0))
 
     def doubtful(self, count: int) -> Places:
         """Those closest to the boundary, but no two that are much alike."""
@@ -147,8 +171,7 @@ class _Learner:
         picked = []
         for _ in range(min(count, len(doubts))):
             picked.append(place := int(doubts.argmin()))
-            own = self._gists.centre((np.arange(self._gists.size) == self._count + place).astype(float))
-            doubts += self._gists.closeness(own)[self._count :] ** 2
+            doubts += self._weighed(np.eye(1, self._gists.size, self._count + place)[0])[self._count :] ** 2
             doubts[place] = np.inf
         return np.array(picked, np.intp)
 

@@ -9,15 +9,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
 import orjson
 
-from patentsys.errors import PatentsysError
-from patentsys.search.gists import Floats, Places, highest
-from patentsys.search.model import NETWORK, TOKENIZER, Model, unit
+from patentsys.errors import PatentsysError, UsageError
+from patentsys.search.gists import Floats, Places, highest, unit
+from patentsys.search.model import NETWORK, TOKENIZER, Model, from_folder
 
 _SHORTLIST = 12_000  # signs alone pick this many, whose values are then compared
 _BLOCK = 1 << 14  # rows that stay in the processor's cache
@@ -60,7 +61,10 @@ class Vectors:
         return int((self._last >= 0).sum())
 
     def model(self) -> Model:
-        return Model(self._folder.name, *((self._folder / name).read_bytes() for name in (NETWORK, TOKENIZER)))
+        with suppress(UsageError):
+            if (model := from_folder(self._folder)).name == self._folder.name:
+                return model
+        raise PatentsysError(f"The model in {self._folder} is damaged; `patentsys embed` mends it.")
 
     def keep_model(self, model: Model) -> None:
         """With its own copy, the library never needs a download again."""
