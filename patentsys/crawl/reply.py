@@ -44,6 +44,10 @@ class PageFailed(SourceError):
         super().__init__("unreachable", message)
 
 
+class Elsewhere(PageFailed):
+    """A link or a redirect leads to a host that may not be asked."""
+
+
 class Closed(PatentsysError):
     """The client was closed, as on Ctrl-C, while this thread was using it."""
 

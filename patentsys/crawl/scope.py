@@ -4,9 +4,10 @@ import ipaddress
 from dataclasses import replace
 from urllib.parse import urljoin, urlsplit
 
-from patentsys.crawl.reply import PageFailed, Reply, host_of, origin_of
+from patentsys.crawl.reply import Elsewhere, PageFailed, Reply, host_of, origin_of
 from patentsys.crawl.secrets import Secrets
 from patentsys.crawl.transport import Request
+from patentsys.settings import is_web_address
 
 _HARMLESS_HEADERS = ("accept", "accept-encoding", "range", "if-range")
 
@@ -24,12 +25,12 @@ class Scope:
         """Whether a download may be sent on to this address: a public site may not send us into a private network."""
         return self._is_sound(url) and (_is_private(self._url) or not _is_private(url))
 
-    def refusal(self, url: str) -> PageFailed:
-        place = origin_of(url) if _is_web_address(url) else "something that is not a web address"
-        return PageFailed(f"{host_of(self._url)} points to {place}, which is outside the site and was not contacted.")
+    def refusal(self, url: str) -> Elsewhere:
+        place = origin_of(url) if is_web_address(url) else "something that is not a web address"
+        return Elsewhere(f"{host_of(self._url)} points to {place}, which is outside the site and was not contacted.")
 
     def _is_sound(self, url: str) -> bool:
-        return _is_web_address(url) and urlsplit(url).scheme in ("https", urlsplit(self._url).scheme)
+        return is_web_address(url) and urlsplit(url).scheme in ("https", urlsplit(self._url).scheme)
 
 
 def redirected(request: Request, reply: Reply, secrets: Secrets) -> Request:
@@ -45,20 +46,12 @@ def redirected(request: Request, reply: Reply, secrets: Secrets) -> Request:
     if not elsewhere:
         return replace(request, url=url)
     if request.method != "GET" or secrets.occur_in(url):
-        raise PageFailed(f"{reply.host} redirects private data to {host_of(url)}, which was not contacted.")
+        raise Elsewhere(f"{reply.host} redirects private data to {host_of(url)}, which was not contacted.")
     return Request("GET", url, {k: v for k, v in request.headers.items() if k.lower() in _HARMLESS_HEADERS})
 
 
 def _host(url: str) -> str:
     return origin_of(url).partition("://")[2]
-
-
-def _is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
 
 
 def _is_private(url: str) -> bool:

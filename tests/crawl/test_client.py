@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from patentsys.crawl.reply import Closed, PageFailed, Retry
+from patentsys.crawl.reply import Closed, Elsewhere, PageFailed, Retry
 from patentsys.crawl.transport import Bounds
 from patentsys.errors import SourceError
 from patentsys.settings import Settings
@@ -139,7 +139,7 @@ def test_it_stays_on_the_site(serve, connect):
         other.url,
         f"http://{site.host}@{other.host}/",
     ):
-        with pytest.raises(PageFailed, match="outside the site"):
+        with pytest.raises(Elsewhere, match="outside the site"):
             client.get(url)
     assert other.seen == []
     assert connect(site, hosts=(other.host,)).get("/away").body == b"text"
