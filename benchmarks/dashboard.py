@@ -33,6 +33,10 @@ def show(what, *times):
     print(f"{what:64}{median(t[0] for t in times):8.2f}{median(t[1] for t in times):11.2f}", flush=True)
 
 
+def peak():
+    return f"peak memory so far {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GiB"
+
+
 def draw(library, selection):
     board = library.dashboard(selection)
     return board, [chart.plot() for chart in board.charts.values()]
@@ -46,7 +50,7 @@ def main(home, *queries):
         print(f"{'':64}{'clock':>8}{'processor':>11}")
         show("group all names", timed(names.catch_up, workspace))
         with workspace.store.read() as db:
-            print(f"  {db.execute('SELECT count(*) FROM assignee_names').fetchone()[0]:,} spellings")
+            print(f"  {db.execute('SELECT count(*) FROM assignee_names').fetchone()[0]:,} spellings, {peak()}")
         show("read all citations", timed(citations.catch_up, workspace.store))
         draw(library, Selection("umbrella"))  # loads the modules
         for text in queries or QUERIES:
@@ -65,7 +69,7 @@ def main(home, *queries):
         show("list all names", timed(library.names))
         show("the whole library by year", timed(library.trends))
         show("dashboard of the whole library", timed(draw, library, Selection()))
-        print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
+        print(f"  {peak()}")
 
 
 if __name__ == "__main__":

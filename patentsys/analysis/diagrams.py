@@ -40,17 +40,20 @@ def treemap(trend: Trend) -> Plot:
     areas = {_ROOT: 1000.0}
     for row, code, parent in zip(rows, codes, parents, strict=True):
         areas[code] = areas[parent] * row.count / siblings[parent]
-    wrapped = ["<br>".join(map(label, textwrap.wrap(row.name or "", 22, max_lines=3, placeholder="…"))) for row in rows]
+    level = max((code for code in codes if code in trend.chosen), key=len, default=_ROOT)
+    # A tile whose text does not fit shows none, so a small one is given less. Groups are seen only close up.
+    shares = [1 if len(code) > 4 else areas[code] / areas[level] for code in codes]
+    headings, texts = zip(*map(_tile_text, rows, shares), strict=True)
     tiles = marks(
         "treemap",
         ["", *(hover(row.key, row.name, f"{row.count:,} {trend.unit}") for row in rows)],
         [{}, *({"cpc": code} for code in codes)],
         ids=[_ROOT, *codes],
         parents=["", *parents],
-        labels=[_ROOT, *(label(f"{r.key} {r.name or ''}", 44) if len(str(r.key)) <= 3 else r.key for r in rows)],
-        text=["", *(f"{name}<br>{row.count:,}".removeprefix("<br>") for row, name in zip(rows, wrapped, strict=True))],
+        labels=[_ROOT, *headings],
+        text=["", *texts],
         values=[0, *(0 if code in siblings else areas[code] for code in codes)],
-        level=max((code for code in codes if code in trend.chosen), key=len, default=_ROOT),
+        level=level,
         maxdepth=4,
         textinfo="label+text",
         marker={
@@ -59,7 +62,23 @@ def treemap(trend: Trend) -> Plot:
             "pad": {"t": 24, "l": 3, "r": 3, "b": 3},
         },
     )
-    return plot_of([tiles], 460, {"visible": False}, {"visible": False}, margin={"l": 0, "r": 0, "t": 24, "b": 0})
+    legible = {"minsize": 10, "mode": "hide"}
+    return plot_of(
+        [tiles],
+        460,
+        {"visible": False},
+        {"visible": False},
+        margin={"l": 0, "r": 0, "t": 24, "b": 0},
+        uniformtext=legible,
+    )
+
+
+def _tile_text(row: Named, share: float) -> tuple[str, str]:
+    """A tile's heading, and what follows while its children are not drawn."""
+    if len(str(row.key)) <= 3:
+        return label(f"{row.key} {row.name or ''}", 34) if share >= 0.07 else label(row.key), f"{row.count:,}"
+    lines = textwrap.wrap(row.name or "", 14, max_lines=4, placeholder="…") if share >= 0.025 else []
+    return label(row.key), "<br>".join([*map(label, lines), f"{row.count:,}"])
 
 
 def tile_map(trend: Trend) -> Plot:

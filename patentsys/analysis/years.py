@@ -95,7 +95,7 @@ def versus(trends: Mapping[str, Trend]) -> Trend:
         first,
         by="versus",
         title=f"{first.title}, compared",
-        caption="; ".join(f"{label}: {trend.caption}" for label, trend in trends.items()),
+        caption="; ".join(f"{label}: {trend.caption.removesuffix('.')}" for label, trend in trends.items()),
         complete=all(trend.complete for trend in all_of),
         total=sum(trend.total for trend in all_of),
         rows=[Cell(row.key, row.count, label) for label, trend in trends.items() for row in trend.rows],
