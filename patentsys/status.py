@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from patentsys.harvest import ledger
 from patentsys.watch import watches
@@ -64,7 +64,8 @@ def status(workspace: Workspace, *, check: bool, sources: Sequence[str]) -> Stat
         saved = watches.read(db)
     home = workspace.settings.home
     sizes = {name: _size(home / name) for name in ("patents.duckdb", "index", "archive", "vectors")}
-    return Status(*[*totals, by_office, count_vectors(workspace), waiting, home, format, sizes, fetches, saved, probes])
+    rest: list[Any] = [by_office, count_vectors(workspace), waiting, home, format, sizes, fetches, saved, probes]
+    return Status(*totals, *rest)
 
 
 def _size(path: Path) -> int:

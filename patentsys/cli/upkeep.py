@@ -22,7 +22,7 @@ def status(library: Library, out: Output, check: bool, sources: tuple[str, ...])
     """Say what the library holds and whether the sources work."""
     found = library.status(check=check, sources=sources)
     out.data(found, ["Library", "Value" if out.format == "csv" else ""], _facts(found))
-    sections = {
+    sections: dict[tuple[str, ...], list[tuple[object, ...]]] = {
         ("Query", "Source", "Fetched", "Reported", "Holds"): [
             (f.text, f.source, f.fetched, f.reported, "all" if f.complete else "a sample") for f in found.fetches
         ],

@@ -85,8 +85,7 @@ def _in_use(store: Store) -> bool:
     if any(path.is_file() for name in _FOLDERS for path in (store.home / name).rglob("*")):
         return True
     with store.read() as db:
-        tables = db.execute("SELECT table_name FROM duckdb_tables() WHERE table_name != 'library'").fetchall()
-        return any(db.execute(f'FROM "{table}" LIMIT 1').fetchall() for (table,) in tables)
+        return any(db.execute(f"FROM {table} LIMIT 1").fetchall() for table in ("patents", "watches"))
 
 
 def _move(source: Path, target: Path) -> None:

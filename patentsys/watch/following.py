@@ -1,18 +1,18 @@
 """A focused crawl over citations, by shark search.
 
-A link's priority is part inherited and part its own. It inherits its parent's relevance, or from an irrelevant
-parent what that one inherited, each time with decay. Its own part is how relevant its text looks.
+A link inherits its parent's relevance, or from an irrelevant parent what that one inherited, each time with decay.
+Its priority is that, scaled by how relevant its own text looks.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from statistics import median
+from dataclasses import dataclass, replace
+from statistics import mean
 
 from patentsys.errors import PatentsysError
 from patentsys.harvest.citations import Citations, citations
 from patentsys.harvest.run import harvest
 from patentsys.query.tree import Query
-from patentsys.records import Patent, cited_number, parse_number
+from patentsys.records import Number, Patent, cited_number, parse_number
 from patentsys.search import matching
 from patentsys.search.expansion import fix, prepare
 from patentsys.search.ranking import rank
@@ -22,11 +22,12 @@ from patentsys.store.patents import citing, find, load
 from patentsys.watch.trail import Link, Trail
 from patentsys.workspace import Workspace
 
-SEEDS = 20
+SEEDS = 20  # the crawl starts from this many matches
+PROFILE = 100  # and this many say what is relevant
 DECAY = 0.5
-INHERITED_SHARE = 0.5
-RELEVANT = 0.3  # of the likeness that the seeds have to each other
-LEAST = 0.05  # a link of less priority is not worth a look-up
+RELEVANT = 0.5
+LONE_LIKENESS = 0.2  # the yardstick where there is only one match
+LEAST = 0.1  # with less than this to pass on, a trail has gone cold
 FREE_BATCH, FREE_ROUNDS = 200, 5  # held documents cost no look-up, so only time bounds them
 
 
@@ -53,14 +54,14 @@ def follow(
     query = prepare(workspace, text, expand=expand, without=without, online=True)
     if not matching.match_ids(workspace, query) and not workspace.settings.offline:
         fix(workspace, query)
-        for outcome in harvest(workspace, query, sources=sources, fetch=SEEDS):
+        for outcome in harvest(workspace, query, sources=sources, fetch=PROFILE):
             if outcome.failed:
                 workspace.reporter.note(f"{outcome.name}: {outcome.status}. {outcome.message}")
-    seeds = [entry.id for entry in rank(workspace, query, SEEDS, matches_only=True).ranked]
-    if not seeds:
+    best = [entry.id for entry in rank(workspace, query, PROFILE, matches_only=True).ranked]
+    if not best:
         raise PatentsysError(f"The library has no match for {text} to start from.")
     with citations(workspace, sources) as offices:
-        crawl = _Crawl(workspace, query, seeds, offices)
+        crawl = _Crawl(workspace, query, best, offices)
         crawl.run(budget)
         workspace.reporter.progress("Following citations", budget, budget)
     failures = {name: str(error.status) for name, error in offices.failures.items()}
@@ -69,8 +70,8 @@ def follow(
 
 
 class _Crawl:
-    def __init__(self, workspace: Workspace, query: Query, seeds: list[int], offices: Citations) -> None:
-        self._workspace, self._query, self._seeds, self._offices = workspace, query, seeds, offices
+    def __init__(self, workspace: Workspace, query: Query, best: list[int], offices: Citations) -> None:
+        self._workspace, self._query, self._best, self._offices = workspace, query, best, offices
         self._matches = set(matching.match_ids(workspace, query))
         known = matching.standing(workspace, query)
         self._barred, self._related = set(known.decided(False)), set(known.related)
@@ -78,90 +79,86 @@ class _Crawl:
         self.found: dict[int, Find] = {}
         with workspace.store.read() as db:
             self.trail = Trail(db, query.topic)
-            best = list(load(db, seeds).values())
-        # A bare title looks less alike than a title with its abstract, so each has its own yardstick.
+            patents = list(load(db, best).values())
+        # How alike one half of the best matches is to the other: as bare titles, and with their abstracts.
         self._usual = {
-            whole: median(likeness(workspace, seeds, [_text(seed, whole) for seed in best])) for whole in (False, True)
+            whole: mean(likeness(workspace, best[::2], [_text(one, whole) for one in patents[1::2]]) or [0.0])
+            for whole in (False, True)
         }
-        self.trail.offer(Link("read", seed.number, 1.0, 1.0, "a best match") for seed in best)
+        for seed in patents[:SEEDS]:
+            self.trail.offer_citing(seed.number, 1.0, 1.0, "a best match")
 
     def run(self, budget: int) -> None:
-        passed_over: set[tuple[str, str]] = set()  # no source could answer now; a later run tries again
+        workspace, offices = self._workspace, self._offices
+        tried: set[tuple[str, str]] = set()  # a step that no source could answer waits for a later run
         while True:
             for _ in range(FREE_ROUNDS):
-                if not self._read_held():
+                if not self._visit_held():
                     break
             self._save()
-            links = [link for link in self.trail.waiting() if (link.step, link.number) not in passed_over]
-            if not links or self._offices.asked >= budget or self._offices.failures or self._workspace.settings.offline:
+            link = next((link for link in self.trail.waiting() if (link.stem, link.step) not in tried), None)
+            if not link or offices.asked >= budget or offices.failures or workspace.settings.offline:
                 return
-            self._workspace.reporter.progress("Following citations", self._offices.asked, budget)
-            if not self._look_up(links[0]):
-                passed_over.add((links[0].step, links[0].number))
+            workspace.reporter.progress("Following citations", offices.asked, budget)
+            tried.add((link.stem, link.step))
+            self._look_up(link)
 
-    def _look_up(self, link: Link) -> bool:
+    def _look_up(self, link: Link) -> None:
         number = parse_number(link.number)
-        if link.step == "read":
-            if answer := self._offices.document(number):
-                self._visit(self._held([link]))
-            return bool(answer)
-        if citers := self._offices.citing(number):
-            self._link([(link.inherited, f"cites {link.number}", patent) for patent in citers.patents])
-            self.trail.finish(link)
-        return bool(citers)
+        if link.step == "visit":
+            self._offices.document(number)  # once it is held, the next round visits it
+        elif link.step == "cited":
+            if patent := self._offices.document(number):
+                self._link_cited(patent, _bequest(link))
+                self.trail.change(link, step="done")
+        elif citers := self._offices.citing(number):
+            self._link_citers([(link, patent) for patent in citers.patents])
+            self.trail.change(link, step="cited" if self._is_bare_row(number) else "done")
 
-    def _read_held(self) -> bool:
+    def _is_bare_row(self, number: Number) -> bool:
+        """Whether all that is held is a row of a list, which may not say what it cites."""
+        with self._workspace.store.read() as db:
+            return not any(patent.cited or patent.claims for patent in load(db, find(db, [number])[number]).values())
+
+    def _visit_held(self) -> bool:
         """Visit the best of the waiting documents that need no look-up. Gives whether there were any."""
-        held = self._held([link for link in self.trail.waiting() if link.step == "read"])
-        ready = [(link, id, patent) for link, id, patent in held if patent.cited or patent.abstract or patent.claims]
-        self._visit(ready[:FREE_BATCH])
-        return bool(ready)
-
-    def _held(self, links: list[Link]) -> list[tuple[Link, int, Patent]]:
-        numbers = {link: parse_number(link.number) for link in links}
+        links = {link: parse_number(link.number) for link in self.trail.waiting() if link.step == "visit"}
         with self._workspace.store.read() as db:
-            ids = find(db, numbers.values())
-            pairs = [(link, id) for link, number in numbers.items() for id in ids[number]][: FREE_BATCH * FREE_ROUNDS]
-            patents = load(db, [id for _, id in pairs])
-        return [(link, id, patents[id]) for link, id in pairs]
-
-    def _visit(self, visits: list[tuple[Link, int, Patent]]) -> None:
-        if not visits:
-            return
-        numbers = [parse_number(patent.number) for _, _, patent in visits]
-        with self._workspace.store.read() as db:
-            citer_ids = citing(db, numbers)
+            ids = find(db, links.values())
+            visits = [(link, ids[number][0]) for link, number in links.items() if ids[number]][:FREE_BATCH]
+            if not visits:
+                return False
+            patents = load(db, [id for _, id in visits])
+            citer_ids = citing(db, [links[link] for link, _ in visits])
             citers = load(db, [id for ids in citer_ids.values() for id in ids])
-        children: list[tuple[float, str, Patent]] = []
-        scores = self._relevance([patent for _, _, patent in visits])
-        for (link, id, patent), number, likely in zip(visits, numbers, scores, strict=True):
-            self.trail.finish(link)
+        forward = []
+        for (link, id), likely in zip(visits, self._relevance([patents[id] for _, id in visits]), strict=True):
+            patent = patents[id]
             score = 0.0 if id in self._barred else max(likely, RELEVANT * (id in self._matches))
             if score >= RELEVANT and id not in self._matches and id not in self._related:
                 self._related.add(id)
                 self._unsaved.append((id, score, link.reason))
                 self.found[id] = Find(patent.number, patent.title, score, link.reason)
-            inherited = DECAY * (score if score >= RELEVANT else link.inherited)
-            if (priority := _priority(inherited, score)) >= LEAST:
-                self.trail.offer([Link("citers", patent.number, priority, inherited, link.reason)])
-                children += [
-                    (inherited, f"cited by {patent.number}", Patent(n)) for n in patent.cited if cited_number(n)
-                ]
-                children += [(inherited, f"cites {patent.number}", citers[citer]) for citer in citer_ids[number]]
-        self._link(children)
+            self.trail.change(link, number=patent.number, own=score, step="done" if id in self._barred else "citers")
+            judged = replace(link, number=patent.number, own=score)
+            if _bequest(judged) >= LEAST and id not in self._barred:
+                self._link_cited(patent, _bequest(judged))
+                forward += [(judged, citers[citer]) for citer in citer_ids[links[link]]]
+        self._link_citers(forward)
+        return True
 
-    def _link(self, children: list[tuple[float, str, Patent]]) -> None:
-        """A bare number has no text of its own, so all its priority is inherited."""
-        scores = self._relevance([patent for _, _, patent in children])
-        links = (
-            Link("read", patent.number, _priority(inherited, score if patent.title else inherited), inherited, reason)
-            for (inherited, reason, patent), score in zip(children, scores, strict=True)
-        )
-        self.trail.offer(link for link in links if link.priority >= LEAST)
+    def _link_cited(self, patent: Patent, inherited: float) -> None:
+        for number in filter(cited_number, patent.cited):
+            self.trail.offer_cited(number, inherited, f"cited by {patent.number}")
+
+    def _link_citers(self, pairs: list[tuple[Link, Patent]]) -> None:
+        for (parent, patent), score in zip(pairs, self._relevance([patent for _, patent in pairs]), strict=True):
+            self.trail.offer_citing(patent.number, _bequest(parent), score, f"cites {parent.number}")
 
     def _relevance(self, patents: list[Patent]) -> list[float]:
-        scores = likeness(self._workspace, self._seeds, [_text(patent, True) for patent in patents])
-        usual = (self._usual[bool(patent.abstract)] or 1.0 for patent in patents)
+        """1 for a text that is as like the best matches as they are like each other."""
+        scores = likeness(self._workspace, self._best, [_text(patent, True) for patent in patents])
+        usual = (self._usual[bool(patent.abstract)] or LONE_LIKENESS for patent in patents)
         return [min(1.0, score / yardstick) for score, yardstick in zip(scores, usual, strict=True)]
 
     def _save(self) -> None:
@@ -175,8 +172,9 @@ class _Crawl:
         self._unsaved.clear()
 
 
-def _priority(inherited: float, own: float) -> float:
-    return INHERITED_SHARE * inherited + (1 - INHERITED_SHARE) * own
+def _bequest(link: Link) -> float:
+    """What a document passes on: its relevance, or if it has none what it inherited, with decay."""
+    return DECAY * (link.own if link.own and link.own >= RELEVANT else min(1.0, link.inherited))
 
 
 def _text(patent: Patent, whole: bool) -> str:

@@ -62,7 +62,7 @@ class Cron(Scheduler):
         return f"{minute} * * * * " + line.replace("%", "\\%") + f" # {self.label}\n"
 
     def current(self) -> str | None:
-        return os.fsdecode(b"".join(filter(self._is_ours, self._table()))) or None
+        return os.fsdecode(b"".join(line for line in self._table() if self._is_ours(line))) or None
 
     def install(self) -> None:
         others = self._others()

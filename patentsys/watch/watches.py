@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from typing import Any
 
 import orjson
 
@@ -116,7 +117,8 @@ def read(db: Connection, names: Sequence[str] = ()) -> list[Watch]:
     for saved, expand, without, name, *rest in rows.fetchall():
         query: Query | None = from_json(orjson.loads(saved)) if saved else None
         text, terms = (query.text, [term.term for term in query.terms]) if query else (None, [])
-        found[name] = Watch(*[name, text, terms, *rest, query, (expand, without)])
+        values: list[Any] = [name, text, terms, *rest, query, (expand, without)]
+        found[name] = Watch(*values)
     if unknown := [name for name in names if name not in found]:
         raise UsageError(f"There is no watch '{unknown[0]}'. The watches are: {', '.join(found) or 'none'}.")
     return [watch for name, watch in found.items() if name in names or not names]

@@ -8,7 +8,12 @@ from patentsys.records import make_patent
 
 def test_a_restore_brings_back_documents_judgements_names_watches_and_archive(cli, tmp_path):
     def seen(*where):
-        commands = [["query", "drone", "--offline"], ["names"], ["watch", "list"]]
+        commands = [
+            ["sql", "FROM patents ORDER BY number"],
+            ["trends", "drone", "--offline"],
+            ["names"],
+            ["watch", "list"],
+        ]
         return [cli(*command, "--demo", "--format", "json", *where).json for command in commands]
 
     [first, *_] = cli("query", "drone", "--demo", "--format", "json").json["results"]
@@ -21,7 +26,8 @@ def test_a_restore_brings_back_documents_judgements_names_watches_and_archive(cl
     cli("status", "--demo", *there)  # makes an empty library, which is no obstacle
     assert cli("restore", tmp_path / "copy.zip", "--demo", *there).status == 0
     assert seen(*there) == seen()
-    assert first["number"] not in [result["number"] for result in seen(*there)[0]["results"]]
+    shown = cli("query", "drone", "--demo", "--offline", "--format", "json", *there).json["results"]
+    assert first["number"] not in [result["number"] for result in shown]
     reread = cli("rebuild", "--extract", "--demo", "--format", "json", *there).json
     assert (reread["pages"] > 1, reread["added"], reread["updated"]) == (True, 0, 0)
 
@@ -36,7 +42,7 @@ def test_nothing_is_overwritten_unasked_and_what_is_replaced_is_kept(library, pu
         library.restore(tmp_path / "copy.zip")
     aside = library.restore(tmp_path / "copy.zip", force=True).set_aside
     put(make_patent("US3", title="Other"))
-    assert [library.search(word).matches for word in ("old", "later", "other")] == [1, 0, 1]
+    assert [Library(library.home, offline=True).query(word).matches for word in ("old", "later", "other")] == [1, 0, 1]
     assert Library(aside).status().documents == 2
 
 

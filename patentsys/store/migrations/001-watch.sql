@@ -36,13 +36,13 @@ CREATE TABLE runs (watch VARCHAR NOT NULL, started TIMESTAMP NOT NULL, status VA
 -- The weekly files that are imported.
 CREATE TABLE weekly_files (name VARCHAR NOT NULL, size BIGINT NOT NULL);
 
--- The frontier of a citation crawl, and with `done` its history. A step is to 'read' a document or list its 'citers'.
+-- Each document that a citation crawl has come across, and the next step for it.
 CREATE TABLE trail (
     topic VARCHAR NOT NULL,
-    step VARCHAR NOT NULL,
+    stem VARCHAR NOT NULL,
     number VARCHAR NOT NULL,
-    priority DOUBLE NOT NULL,
+    step VARCHAR NOT NULL,
     inherited DOUBLE NOT NULL,
-    reason VARCHAR NOT NULL,
-    done BOOLEAN NOT NULL
+    own DOUBLE,
+    reason VARCHAR NOT NULL
 );
