@@ -56,7 +56,7 @@ class Workers:
         if self._executor and (not self._errand or self._errand.done()):
             self.settle()
             self._helper = self._helper or self._open.enter_context(_processes(1))
-            self._errand = self._helper.submit(errand, job)
+            self._errand = self._submit(self._helper, errand, job)
 
     def settle(self) -> None:
         """Wait for the errand."""
@@ -71,23 +71,37 @@ class Workers:
             self._executor = self._open.enter_context(_processes(self._width))
         running: deque[Future[Result]] = deque()
         for job in jobs:
-            running.append(self._executor.submit(work, job))
+            running.append(self._submit(self._executor, work, job))
             if len(running) > 2 * self._width + 4:
                 yield self._result(running.popleft())
         while running:
             yield self._result(running.popleft())
 
-    def _result(self, future: Future[Result]) -> Result:
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            return future.result()
-        except (PatentsysError, BrokenExecutor):
+            yield
+        except PatentsysError:
             raise
+        except BrokenExecutor as error:
+            raise PatentsysError(
+                "A worker process died, perhaps for lack of memory. What was stored is kept."
+            ) from error
         except Exception as error:
-            if self._cluster:
-                raise PatentsysError(
-                    f"The cluster at {self._cluster} failed. Do its workers have this version of patentsys? {error!r}"
-                ) from error
-            raise
+            if not self._cluster:
+                raise
+            raise PatentsysError(
+                f"The cluster at {self._cluster} failed with {error!r}. Is it still running, with this version of "
+                "patentsys on its workers? What was stored is kept."
+            ) from error
+
+    def _submit(self, executor: Executor, work: Callable[[Job], Result], job: Job) -> Future[Result]:
+        with self._explained():
+            return executor.submit(work, job)
+
+    def _result(self, future: Future[Result]) -> Result:
+        with self._explained():
+            return future.result()
 
     def __enter__(self) -> Self:
         if self._cluster:
@@ -98,10 +112,8 @@ class Workers:
             gc.set_threshold(_COLLECT_EVERY)
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+    def __exit__(self, *_: object) -> None:
         self._open.close()
-        if isinstance(error, BrokenExecutor):
-            raise PatentsysError("A worker process died, perhaps for lack of memory. What was stored is kept.")
 
 
 @contextmanager
@@ -137,12 +149,14 @@ def _follow(parent: int) -> None:
 def _dask(address: str, patience: float) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise UsageError("--cluster needs the cluster extra: pip install 'patentsys[cluster]'") from None
     try:
+        get_address_host_port(address)  # the client would keep trying what is no address
         client = Client(address, timeout=patience, set_as_default=False)
-    except ValueError as error:
-        raise UsageError(f"'{address}' is not a scheduler's address such as tcp://127.0.0.1:8786: {error}") from None
+    except ValueError:
+        raise UsageError(f"'{address}' is not a scheduler's address such as tcp://127.0.0.1:8786.") from None
     except OSError as error:
         raise PatentsysError(f"No Dask scheduler answers at {address}: {error}") from None
     with client:

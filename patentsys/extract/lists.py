@@ -21,6 +21,7 @@ _GOES_ON = re.compile(
     r"|(?:inc|ltd|llc|an|as|at|and|by|for|of|on behalf|through|represented|acting|dba)\b(?![&'-])(?! \w+$)"
     r"|a .*(?:corporat|company|partnership|body|division)|university(?: of)?$|\d{4,5} "
 )
+_ONE_WORD = re.compile(r"[a-z\u00e0-\u024f'-]+")  # in the Latin alphabet, where one word is seldom a whole name
 _UNFINISHED = re.compile(r"(?:the )?(?:board of )?(?:regents|trustees|supervisors|governors)$")
 
 
@@ -55,10 +56,12 @@ def _comma_joined(cell: str) -> list[str]:
     """A comma also stands inside names: `Example Services, Inc.`, `Querze, III`, `Ford, Esther`."""
     found: list[str] = []
     before = ""
-    for piece in cell.split(","):
+    pieces = cell.split(",")
+    for place, piece in enumerate(pieces, 1):
         plain = piece.replace(".", "").strip().casefold()
-        surname = before.isascii() and before.replace("-", "").isalpha() and not _HAS_LEGAL_FORM.search(plain)
-        if found and (surname or _GOES_ON.match(plain) or _UNFINISHED.match(before)):
+        surname = _ONE_WORD.fullmatch(before) and not _HAS_LEGAL_FORM.search(plain)
+        given_name = place == len(pieces) and _ONE_WORD.fullmatch(plain) and not _HAS_LEGAL_FORM.search(before)
+        if found and (surname or (before and given_name) or _GOES_ON.match(plain) or _UNFINISHED.match(before)):
             found[-1] += "," + piece
             before = ""
         else:

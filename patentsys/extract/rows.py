@@ -20,6 +20,7 @@ Cells = Sequence[Any]
 
 _PLACEHOLDERS = {"-", "--", "—", "n/a", "N/A", "#N/A", "NA", "nan", "NaN", "NaT", "null", "NULL", "None", "\\N"}
 _POOLED = ("cpc", "ipc", "cited")  # these take all their columns; any other, the first that is filled
+_COUNTED = ("claims", "cited", "assignees", "inventors")  # under these headings some tables say only how many
 _TEXT_KEYS = ("text", "name", "code", "publication_number", "number")  # in a nested JSON or Parquet value
 _TRAILING_DATE = re.compile(r"(.*\d[\s(]*[A-Z]\d?\)?)\s*(?:19|20)\d{6}")
 _DATED_PRIORITY = re.compile(r"(.*\d.*?)[ ·]+((?:19|20)\d\d-?\d\d-?\d\d|\d\d\.\d\d\.\d{4})(?: ([A-Z]{2}))?")
@@ -121,7 +122,7 @@ class _Row:
                 found += [item if type(item) is str else text(item) for item in cell]
             elif self.layout.ours and type(cell) is str:
                 found += cell.split("\n" if "\n" in cell or name == "claims" else "; ")
-            else:
+            elif not (name in _COUNTED and len(text(cell)) < 5 and text(cell).isdigit()):
                 found += split(text(cell))
         return found
 
@@ -134,7 +135,10 @@ class _Row:
         if type(cell := self.cells[name][0]) is date:
             return [cell]
         order = self.layout.orders.get(name)
-        return [read_date(part, order, latest_year) for part in date_texts(cell)]
+        try:
+            return [read_date(part, order, latest_year) for part in date_texts(cell)]
+        except BadRecord as error:
+            raise BadRecord(f"{name}: {error}") from None
 
 
 def date_texts(cell: object) -> list[str]:

@@ -23,7 +23,8 @@ MAX_RATIO = 200  # bytes unpacked for each byte read; patents reach about 10
 FREE_BYTES = 128 * 2**20  # unpacked before the ratio applies
 MAX_MEMBERS = 1_000_000  # files unpacked from one archive
 
-DAMAGE = (BadRecord, OSError, EOFError, UnicodeError, zlib.error, zipfile.BadZipFile, tarfile.TarError)
+_ARCHIVE_ERRORS = (zlib.error, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)  # the last from zipfile
+DAMAGE = (BadRecord, OSError, EOFError, UnicodeError, *_ARCHIVE_ERRORS)
 
 
 class TooLarge(PatentsysError):

@@ -226,6 +226,9 @@ def test_a_column_of_both_orders_gives_only_its_certain_dates(file, read):
         ["Example Bank, N.A.", "Sample Holdings II, L.L.C."],
         ["Ann Example, III", "Bo Sample, Jr.", "An Nguyen"],
         ["Example, Jane A."],
+        ["Müller, Hans Peter"],
+        ["van der Example, Jan"],
+        ["Example AG", "Samplex"],
         ["Exampel", "Sample GmbH"],
         ["Board Of Regents, The University Of Example System", "At&T Example I, Lp"],
         ["Example Llc, A Limited Liability Corporation Of The State Of Delaware"],
@@ -254,9 +257,13 @@ def test_cells_that_hold_several_values(file, read):
     assert patent.claims == ["1-20. (canceled)", "21. A cell.", "22. The cell of claim 21."]
 
 
+def test_a_count_is_no_claim_or_citation(file, read):
+    assert read(file("number,title,claims,cited\nUS1,Cell,20,12\n"))[0] == [make_patent("US1", title="Cell")]
+
+
 def test_one_citation_a_row_is_gathered(file, read):
-    patents, _ = read(file("patent_id\tcitation_id\tdate\n9\t1\t1990-01-01\n8\t2\t1990-01-01\n9\t3\t1990-01-01\n"))
-    assert patents == [make_patent("US8", cited=["US2"]), make_patent("US9", cited=["US1", "US3"])]
+    patents, _ = read(file("patent_id\tcitation_id\tdate\n9\tD1\t1990-01-01\n8\tD2\t1990-01-01\n9\tD3\t1990-01-01\n"))
+    assert patents == [make_patent("US8", cited=["USD2"]), make_patent("US9", cited=["USD1", "USD3"])]
 
 
 @pytest.mark.parametrize(

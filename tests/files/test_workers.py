@@ -80,6 +80,8 @@ def test_an_absent_cluster_is_named(library, file, monkeypatch):
     monkeypatch.setattr(Workers, "patience", 0.2)
     with pytest.raises(PatentsysError, match=r"No Dask scheduler answers at tcp://127\.0\.0\.1:9"):
         library.import_files(file(TABLE), cluster="tcp://127.0.0.1:9")
+    with pytest.raises(PatentsysError, match="not a scheduler's address"):
+        library.import_files(file(TABLE), cluster="foo://127.0.0.1:9")
 
 
 def test_a_small_input_starts_no_process(library, file):
