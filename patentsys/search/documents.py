@@ -1,12 +1,11 @@
 """Single documents: by their numbers, and with their relatives."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 
 from patentsys.errors import BadRecord, PatentsysError, UsageError
-from patentsys.records import Number, Patent, parse_number
-from patentsys.store.patents import find, load
+from patentsys.records import Number, Patent, cited_number, parse_number
+from patentsys.store.patents import citing, find, load
 from patentsys.workspace import Workspace
 
 
@@ -62,18 +61,12 @@ def show(workspace: Workspace, written: Iterable[str]) -> list[Patent]:
 def relatives(workspace: Workspace, patent: Patent) -> Relatives:
     """What the library holds of a document's family and of its citations in both directions."""
     own = parse_number(patent.number)
-    cited = {written: _cited(written) for written in patent.cited}
+    cited = {written: cited_number(written) for written in patent.cited}
     with workspace.store.read() as db:
         family = db.execute("SELECT id FROM patents WHERE family = ? AND number != ?", [patent.family, patent.number])
         members = [id for (id,) in family.fetchall()]
         held = find(db, filter(None, cited.values()))
-        # A citation may carry a kind or not, and a longer number may begin with this one.
-        rows = db.execute(
-            "SELECT id, written FROM (SELECT id, unnest(cited) written FROM patents) WHERE starts_with(written, ?)",
-            [own.stem],
-        ).fetchall()
-        citing = [id for id, written in rows if (number := _cited(written)) and number.names(own)]
-        groups = members, [id for ids in held.values() for id in ids], citing
+        groups = members, [id for ids in held.values() for id in ids], citing(db, [own])[own]
         patents = load(db, [id for group in groups for id in group])
     kin, cites, cited_by = (sorted((patents[id] for id in set(group)), key=_by_date) for group in groups)
     return Relatives(kin, cites, [text for text, number in cited.items() if not number or not held[number]], cited_by)
@@ -88,12 +81,6 @@ def _read(workspace: Workspace, numbers: list[Number]) -> dict[Number, list[Pate
 
 def _has_text(patent: Patent) -> bool:
     return bool(patent.abstract or patent.claims)
-
-
-def _cited(written: str) -> Number | None:
-    with suppress(BadRecord):
-        return parse_number(written)
-    return None
 
 
 def _by_date(patent: Patent) -> tuple[str, str]:

@@ -25,7 +25,7 @@ _LEAST = 0.2  # texts with a lower cosine have nothing in common
 _UNDERSTOOD = 0.35  # if no document is this close, the closest are so by chance
 _STAND_INS = 5
 _OTHER_WORDINGS = 0.5
-_LIKENESS = 1.0
+_LIKENESS = 0.7
 
 
 class Meaning:

@@ -25,13 +25,14 @@ _MEANING = 2.0
 _JUDGED = 1.0
 _CITED = 0.5
 # A related document needs a good share of the best score. Less will do if few in the library have as much.
-_STRONG, _WEAK, _FEW = 0.4, 0.04, 0.05
+_STRONG, _WEAK, _FEW = 0.3, 0.04, 0.05
 
 
 @dataclass(frozen=True)
 class Pool:
     scores: dict[int, float]  # best first
     matches: set[int]
+    faint: set[int]  # neither matches, nor close enough to be called related
     themes: dict[str, float]  # the stems that tell the best documents from the library
 
 
@@ -59,7 +60,7 @@ def score_pool(view: View, query: Query, known: matching.Standing, meaning: Mean
     sure = [id for found in (exact, approved, cited, near) for id in list(found)[:_SURE]]
     entries = view.entries(list(dict.fromkeys([*sure, *_sum((1, rough), (3, alike))]))[:SIZE])
     if not entries:
-        return Pool({}, set(), {})
+        return Pool({}, set(), set(), {})
 
     ids = list(entries)
     gists = Gists(view, [entry.gist for entry in entries.values()])
@@ -82,8 +83,9 @@ def score_pool(view: View, query: Query, known: matching.Standing, meaning: Mean
     kept = matched | (scores >= _STRONG) | np.array([id in cited for id in ids])
     kept[highest(scores - _WEAK, int(_FEW * view.size) + 1)] = True
     return Pool(
-        {ids[place]: float(scores[place]) for place in highest(scores * kept, SIZE)},
+        {ids[place]: float(scores[place]) for place in highest(scores, SIZE)},
         set(exact),
+        {ids[place] for place in np.flatnonzero(~kept)},
         gists.telling(scoring.seed_weights(scores), _SCOUT_STEMS),
     )
 

@@ -35,8 +35,12 @@ def rank(
     matches_only: bool = False,
     within: Collection[int] | None = None,
     stage: Stage = "meaning",
+    faint: bool = False,
 ) -> Ranking:
-    """The order does not depend on `limit`, and `matches_only` and `within` only leave documents out of it."""
+    """The order does not depend on `limit`, and `matches_only` and `within` only leave documents out of it.
+
+    `faint` takes in the documents that have too little in common with the best ones to be called related.
+    """
     if stage not in get_args(Stage):
         raise UsageError(f"The ranking must be one of {', '.join(get_args(Stage))}, not {stage!r}.")
     view, known = workspace.index.view(), matching.standing(workspace, query)
@@ -55,7 +59,8 @@ def rank(
         pool = score_pool(view, query, known, meaning, blend=stage != "feedback")
         themes, inside = pool.themes, pool.scores if within is None else set(within)
         ranked = [Ranked(id, score, id in pool.matches) for id, score in pool.scores.items() if id in inside]
-        ranked = [entry for entry in ranked if entry.match or not matches_only]
+        hidden = pool.scores if matches_only else () if faint else pool.faint
+        ranked = [entry for entry in ranked if entry.match or entry.id not in hidden]
     total = matches + sum(not entry.match for entry in ranked)
     if len(ranked) < min(limit, total):
         rest = view.best(restricted(wanted, barred=[entry.id for entry in ranked]), limit - len(ranked))

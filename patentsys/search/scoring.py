@@ -5,16 +5,13 @@ import numpy as np
 from patentsys.search.gists import Floats, Gists, highest, scaled
 
 SEEDS = 30  # the best documents so far, which feedback takes to be relevant
-_ROUNDS = 2
 _STEMS = 200
 _FEEDBACK = 3.5
-_VECTOR_FEEDBACK = 1.5
+_VECTOR_FEEDBACK = 1.0
 _NEIGHBOURS = 10
 _BLEND = 0.6
 _STEPS = 3
 _SOLITUDE = 0.5  # how far a document with only distant neighbours is discounted
-_EXAMPLES = 40
-_CONTRAST = 1.0
 
 
 def seed_weights(scores: Floats) -> Floats:
@@ -26,12 +23,10 @@ def seed_weights(scores: Floats) -> Floats:
 
 def with_feedback(start: Floats, gists: Gists, vectors: Floats | None) -> Floats:
     """Add the likeness to the best documents, in words and in meaning."""
-    scores = start
-    for _ in range(_ROUNDS):
-        seeds = seed_weights(scores)
-        scores = start + _FEEDBACK * scaled(gists.bm25(gists.telling(seeds, _STEMS)))
-        if vectors is not None:
-            scores += _VECTOR_FEEDBACK * standout(vectors @ (seeds @ vectors))
+    seeds = seed_weights(start)
+    scores = start + _FEEDBACK * scaled(gists.bm25(gists.telling(seeds, _STEMS)))
+    if vectors is not None:
+        scores += _VECTOR_FEEDBACK * standout(vectors @ (seeds @ vectors))
     return scaled(scores)
 
 
@@ -46,27 +41,12 @@ def with_neighbours(scores: Floats, likeness: Floats) -> Floats:
     ties = np.take_along_axis(others, neighbours, 1) ** 2
     strength = ties.sum(1, keepdims=True)
     ties /= strength + _SOLITUDE * strength.mean() + 1e-9
-
-    def blend(own: Floats) -> Floats:
-        blended = own
-        for _ in range(_STEPS):
-            blended = (1 - _BLEND) * own + _BLEND * (ties * blended[neighbours]).sum(1)
-        return blended
-
-    return blend(scores + _CONTRAST * _contrast(blend(scores), likeness))
+    blended = scores
+    for _ in range(_STEPS):
+        blended = (1 - _BLEND) * scores + _BLEND * (ties * blended[neighbours]).sum(1)
+    return blended
 
 
 def standout(cosines: Floats) -> Floats:
     """Any two texts have some cosine, so only what exceeds the pool's lowest third counts."""
     return scaled(np.maximum(cosines - np.partition(cosines, len(cosines) // 3)[len(cosines) // 3], 0))
-
-
-def _contrast(scores: Floats, likeness: Floats) -> Floats:
-    """Learn, by ridge regression, what sets the best documents apart from the near misses."""
-    order = np.argsort(-scores, kind="stable")
-    best, misses = order[: min(_EXAMPLES, len(order) // 4)], order[len(order) // 4 :: 3]
-    examples = np.concatenate([best, misses])
-    targets = np.concatenate([scores[best], np.zeros(len(misses))])
-    among = likeness[np.ix_(examples, examples)] + np.eye(len(examples))
-    weights = np.linalg.solve(among, targets - targets.mean()).astype(np.float32)
-    return scaled(np.maximum(weights @ likeness[examples] + targets.mean(), 0))

@@ -114,7 +114,7 @@ def withdraw(workspace: Workspace, text: str) -> int:
 
 def _candidates(workspace: Workspace, query: Query, known: matching.Standing, matches_only: bool) -> list[Ranked]:
     """The results that are not judged, and those that accepted predictions have taken out of them."""
-    ranking = rank(workspace, query, _MOST, matches_only=matches_only)
+    ranking = rank(workspace, query, _MOST, matches_only=matches_only, faint=True)
     if ranking.total > _MOST:
         raise UsageError(f"The query has {ranking.total:,} results; screen takes up to {_MOST:,}. Narrow it first.")
     hidden = [Ranked(id, 0.0, False) for id, relevant in known.predicted.items() if not relevant]

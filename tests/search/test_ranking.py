@@ -73,10 +73,11 @@ def test_every_match_is_reachable_beyond_the_pool_in_one_order(put, workspace, m
 
 
 def test_what_citations_found_is_related_and_obeys_the_filters(shelf, workspace, offline):
+    topic = prepare(workspace, "solar cell assignee:odd").topic
     with workspace.store.write() as db:
         db.execute(
             "INSERT INTO related SELECT ?, id, 0.4, 'cited by US1000001' FROM patents WHERE number LIKE 'US400000%'",
-            [prepare(workspace, "solar cell assignee:odd").topic],
+            [topic],
         )
     results = offline.query("solar cell assignee:odd").results
     assert {result.number for result in results if result.why == "cited by US1000001"} == numbers(4, [1, 3, 5])
