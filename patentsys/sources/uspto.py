@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from patentsys.crawl.client import Rules
-from patentsys.crawl.reply import Reply, Retry
+from patentsys.crawl.reply import Elsewhere, Reply, Retry
 from patentsys.crawl.retries import retry_after
 from patentsys.errors import SourceError
 from patentsys.query.tree import Node
@@ -95,7 +95,10 @@ class Uspto(Office):
         return self._list(brs.citing(number), False, 0, self.page_size) if number.office == "US" else None
 
     def _handshake(self) -> _Token:
-        reply = self._client.post("/api/users/me/session", json=-1)
+        try:
+            reply = self._client.post("/api/users/me/session", json=-1)
+        except Elsewhere as redirect:
+            raise SourceError("sign-in", f"{redirect} {SIGN_IN}") from None
         with suppress(LookupError, TypeError, ValueError):
             if reply.status == 200 and (token := reply.headers["x-access-token"]):
                 return _Token(token, int(orjson.loads(reply.body)["userCase"]["caseId"]))

@@ -65,6 +65,12 @@ def test_a_demand_to_sign_in_names_the_other_routes(ppubs, user, answer):
     assert all(route in outcome.message for route in ("PATENTSYS_EPO_KEY", "--feed", "import"))
 
 
+def test_a_handshake_that_is_sent_to_a_login_host_is_such_a_demand(ppubs, serve_as, user):
+    login = serve_as("login", {})
+    instead(ppubs(), HANDSHAKE, (302, "", {"Location": f"{login.url}/sign-in"}))
+    assert (user.harvest().status, login.seen) == ("sign-in", [])
+
+
 def test_tokens_that_never_work_are_renewed_once(ppubs, user):
     site = ppubs()
     site.pages.token_life = 0
