@@ -44,6 +44,7 @@ def time_pages(link, query):
     board = row("dashboard", f"dashboard?{asked}")
     print(f"  ({board.xpath('//dd[@class=$c]/text()', c='value')[1]} matches)")
     row("dashboard, filtered", board.xpath("//*[@id='rows-assignee']//a/@href")[0])
+    row("dashboard's documents", f"dashboard/documents?{asked}")
     results = row("search", f"search?{asked}")
     row("search, second page", f"search?{asked}&page=2")
     row("document", results.xpath("//li[@class='result']/h2/a/@href")[0])

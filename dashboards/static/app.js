@@ -35,6 +35,9 @@ function complain(message) {
 
 function putInPlace(page, top) {
   const focused = document.activeElement.id;
+  // Charts come and go with the filters. The one in use stays where it is on the screen.
+  const anchor = document.querySelector(".chart:hover, .chart:focus-within");
+  const [scrolled, anchorTop] = [scrollY, anchor?.getBoundingClientRect().top];
   const typed = document.getElementById("q");
   const kept = [...document.querySelectorAll("details[id][open], .scroll[id]")].map((part) => [part.id, part.scrollTop]);
   for (const plot of document.querySelectorAll(".plot")) {
@@ -44,12 +47,13 @@ function putInPlace(page, top) {
   }
   const next = page.getElementById("q");
   if (typed && next?.defaultValue === typed.defaultValue && typed === document.activeElement) next.value = typed.value;
-  const scrolled = scrollY;
   document.title = page.title;
   document.getElementById("page").replaceWith(page.getElementById("page"));
   for (const [id, scrollTop] of kept) Object.assign(document.getElementById(id) ?? {}, { open: true, scrollTop });
+  sizedPlots();
+  const moved = anchor && scrolled && document.getElementById(anchor.id);
+  scrollTo(0, top ? 0 : moved ? scrollY + moved.getBoundingClientRect().top - anchorTop : scrolled);
   showCharts();
-  scrollTo(0, top ? 0 : scrolled);
   document.querySelector("main").focus({ preventScroll: true });
   if (!top && focused) document.getElementById(focused)?.focus({ preventScroll: true });
   complain("");
@@ -58,11 +62,20 @@ function putInPlace(page, top) {
 }
 
 function settle() {
+  const list = document.querySelector("[data-list]");
+  if (list) fill(list);
   const wrong = document.querySelector("#q[data-position]");
   wrong?.focus();
   wrong?.setSelectionRange(wrong.dataset.position, wrong.dataset.position);
   const job = document.querySelector("[data-job]");
   if (job) setTimeout(follow, 400, job);
+}
+
+async function fill(list) {
+  const reply = await fetch(list.dataset.list).catch(() => null);
+  const listed = reply?.ok && (await reply.text().catch(() => null));
+  list.innerHTML = listed || "<p>The list could not be loaded.</p>";
+  list.removeAttribute("data-list");
 }
 
 async function follow(job) {

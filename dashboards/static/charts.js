@@ -47,7 +47,7 @@ function themed(layout) {
 
 // A long name would leave a narrow chart no room for its bar. The tooltip and the table keep it whole.
 const ruler = document.createElement("canvas").getContext("2d");
-function fitLabels({ yaxis }, room) {
+function fitLabels({ yaxis, margin }, room) {
   if (!yaxis?.ticktext) return;
   ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`;
   const shorten = (label, tailShare) => {
@@ -61,6 +61,9 @@ function fitLabels({ yaxis }, room) {
   const short = yaxis.ticktext.map((label) => shorten(label, 0));
   const alike = (label) => short.indexOf(label) !== short.lastIndexOf(label); // those keep their ends too
   yaxis.ticktext = short.map((label, at) => (alike(label) ? shorten(yaxis.ticktext[at], 0.6) : label));
+  // Left to find the margin itself, Plotly draws the chart twice.
+  margin.l = 12 + Math.max(...yaxis.ticktext.map((label) => ruler.measureText(label).width));
+  yaxis.automargin = false;
 }
 
 function draw(plot) {
@@ -81,7 +84,7 @@ function drawNext() {
   if (plot?.isConnected) draw(plot);
 }
 
-function plots() {
+function sizedPlots() {
   const all = [...document.querySelectorAll(".plot")];
   for (const plot of all) plot.style.setProperty("--height", `${plot.dataset.height}px`);
   return all;
@@ -90,7 +93,7 @@ function plots() {
 function showCharts() {
   const distance = (plot) => Math.abs(plot.getBoundingClientRect().top + plot.clientHeight / 2 - innerHeight / 2);
   const idle = !waiting.length;
-  waiting = plots().sort((one, other) => distance(one) - distance(other));
+  waiting = sizedPlots().sort((one, other) => distance(one) - distance(other));
   root.classList.add("drawing");
   if (idle) drawNext();
 }
@@ -103,7 +106,7 @@ addEventListener("resize", () => {
 addEventListener("DOMContentLoaded", showCharts);
 addEventListener("beforeprint", () => {
   root.classList.add("printing");
-  plots().forEach(draw);
+  sizedPlots().forEach(draw);
 });
 addEventListener("afterprint", () => {
   root.classList.remove("printing");

@@ -24,7 +24,7 @@ def create_app(desk: Desk, token: str | None = None) -> Flask:
     app = Flask(__name__, static_folder=static_folder())
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _YEAR
     app.extensions["desk"] = desk
-    app.jinja_env = templates()
+    app.jinja_env = templates()  # type: ignore[assignment]  # the report's own, so that both render alike
     guard(app, token)
     for area in (pages, actions, downloads, watches):
         app.register_blueprint(area.routes)
@@ -52,7 +52,7 @@ def _asset(name: str) -> str:
 def _explain(error: PatentsysError) -> ResponseReturnValue:
     if isinstance(error, QueryError) and request.method == "GET":
         return _error("This search cannot be read", error.reason, position=error.position), 400
-    return _error("That cannot be done", str(error)), 400 if isinstance(error, UsageError) else 503
+    return _error("That cannot be done", str(error)), 400 if isinstance(error, UsageError) else 409
 
 
 def _refuse(error: HTTPException) -> ResponseReturnValue:

@@ -1,7 +1,6 @@
 """The pages that read the library."""
 
-import json
-
+import orjson
 from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -23,8 +22,8 @@ def follow_click() -> ResponseReturnValue | None:
         return redirect(State.requested().drilled(request.args["drill"]).url())
     if "click" in request.args:
         try:
-            filters = dict(json.loads(request.args["click"]))
-        except (ValueError, TypeError, RecursionError):
+            filters = dict(orjson.loads(request.args["click"]))
+        except (ValueError, TypeError):
             abort(400, 'A click is a filter in JSON, such as {"year": 2020}.')
         return redirect(State.requested().clicked(filters).url())
     return None
@@ -55,12 +54,14 @@ def dashboard() -> str:
     except QueryError as error:
         library.overview(state.selection)  # raises the error again if it is in the search bar's own query
         raise UsageError(f"The query to compare with cannot be read. {error.reason}") from None
-    return render_template(
-        "dashboard.html",
-        board=board,
-        overview=library.overview(state.selection),
-        listing=library.browse(state.selection, limit=_BEHIND, matches_only=True),
-    )
+    return render_template("dashboard.html", board=board, overview=library.overview(state.selection))
+
+
+@routes.get("/dashboard/documents")
+def behind() -> str:
+    """Ranking takes longer than counting, so the charts do not wait for this list."""
+    listing = desk().library.browse(State.requested().selection, limit=_BEHIND, matches_only=True)
+    return render_template("parts/behind.html", listing=listing)
 
 
 @routes.get("/classes")

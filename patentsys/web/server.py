@@ -24,7 +24,7 @@ class Server:
             raise UsageError(f"An access token needs at least {_SHORTEST_TOKEN} characters, or it can be guessed.")
         self.token = token or (None if host in LOCAL_HOSTS else secrets.token_urlsafe(24))
         listener = _listen(host, port)
-        name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        name = socket.gethostname() if host in ("", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         self.url = f"http://{name}:{listener.getsockname()[1]}/"
         self.link = self.url + (f"?{urlencode({'token': self.token})}" if self.token else "")
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits its turn is no news

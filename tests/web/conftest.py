@@ -86,7 +86,7 @@ class Visitor:
 
     def _read(self, reply, status):
         assert reply.status_code == status, reply.text
-        return Page(lxml.html.fromstring(reply.text))
+        return Page(lxml.html.document_fromstring(reply.text))
 
 
 class Page:

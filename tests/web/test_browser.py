@@ -57,13 +57,13 @@ def values(page, chart, axis):
     return page.locator(f"#plot-{chart}").evaluate(f"plot => plot.data[0].{axis}")
 
 
-def download(page, link):
+def download(link, page):
     with page.expect_download() as coming:
         link.click()
     return list(csv.DictReader(coming.value.path().read_text("utf-8-sig").splitlines()))
 
 
-def test_search_open_judge_and_export(page, link):
+def test_search_open_judge_and_export(link, page):
     page.goto(link)
     page.keyboard.press("/")
     page.keyboard.type("solar cell\n")
@@ -85,7 +85,7 @@ def test_search_open_judge_and_export(page, link):
     assert sorted(row["number"] for row in rows) == [f"US90000{serial}B2" for serial in range(17, 25)]
 
 
-def test_a_click_or_a_key_filters_the_dashboard_and_back_undoes_it(page, link, markup):
+def test_a_click_or_a_key_filters_the_dashboard_and_back_undoes_it(link, page, markup):
     page.goto(link + "dashboard?q=solar+cell")
     behind = page.locator("#behind h2")
     assert values(page, "year", "y") == [1, 1, 13, 9, 2]
@@ -112,7 +112,7 @@ def test_a_click_or_a_key_filters_the_dashboard_and_back_undoes_it(page, link, m
     expect(page.locator(":focus")).to_have_text("2012")
 
 
-def test_the_treemap_drills(page, link):
+def test_the_treemap_drills(link, page):
     page.goto(link + "dashboard?q=solar+cell")
     drawn(page)
     click_mark(page, "classes", -1, ".slice:has-text('C23')")
@@ -120,7 +120,7 @@ def test_the_treemap_drills(page, link):
     assert re.search(r"&cpc=C23\w*$", page.url)
 
 
-def test_no_page_is_wider_than_a_phone(page, link):
+def test_no_page_is_wider_than_a_phone(link, page):
     page.set_viewport_size({"width": 360, "height": 700})
     for path in ("", "search", "dashboard", "classes", "watches", "document/US9000026B2"):
         page.goto(f"{link}{path}?q=solar+cell")

@@ -128,7 +128,13 @@ def test_each_format_can_be_read_back(visitor, suffix, tmp_path, cli):
 
 
 def test_markup_in_patents_and_queries_stays_text(visitor, markup):
-    for address in [*PAGES, "/search?year=2014", "/search?q=" + quote('"<img src=x>"'), "/search?assignee=<img>"]:
+    for address in [
+        *PAGES,
+        "/dashboard/documents",
+        "/search?year=2014",
+        "/search?q=" + quote('"<img src=x>"'),
+        "/search?assignee=<img>",
+    ]:
         page = visitor.page(address)
         assert not page.all("//img | //a[@href='/x'] | //script[not(@src)]"), address
     assert markup in visitor.page("/document/US9000026B2").heading
@@ -146,6 +152,12 @@ def test_a_failed_source_is_never_no_hits(office, visit):
     assert "not completed" in page.text
     assert "The source uspto" in page.texts("//*[@role='alert']")[0]
     assert any(path.startswith("/USPTO") for path in office)
+
+
+def test_an_office_that_has_nothing_is_told_from_one_that_was_not_asked(visit):
+    visitor = visit(demo=True)
+    assert "the offices may well have more" in visitor.page("/search?q=zeppelin").text
+    assert "demo reported no match" in visitor.press("/fetch?q=zeppelin", back="/search?q=zeppelin").text
 
 
 def test_offline_there_is_no_fetching(office, visit):
@@ -185,7 +197,19 @@ def test_a_syntax_error_points_at_its_place(visitor):
 
 
 @pytest.mark.parametrize(
-    "asked", ["page=0", "page=x", "count=things", "date=soon", "year=MMXX", "cpc=!", "click=[1]", "click={", "drill=?"]
+    "asked",
+    [
+        "page=0",
+        "page=x",
+        "count=things",
+        "date=soon",
+        "year=MMXX",
+        "cpc=!",
+        "click=[1]",
+        "click={",
+        'click={"term":"\\ud800"}',
+        "drill=?",
+    ],
 )
 def test_a_wrong_address_is_explained(visitor, asked):
     assert visitor.page(f"/dashboard?{asked}", 400).texts("//*[@role='alert']")
@@ -205,4 +229,4 @@ def test_an_empty_library_says_how_to_fill_it(visit, path):
 def test_the_demo_is_marked_on_every_page(visit):
     client = visit(demo=True).client
     for path in [*PAGES, "/nowhere", "/search?q=(", "/export/report.html"]:
-        assert "people here are fictional" in client.get(path).text, path
+        assert "names here are fictional" in client.get(path).text, path
