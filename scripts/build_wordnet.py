@@ -1,4 +1,6 @@
-"""Compile WordNet 3.0 to knowledge/wordnet.sqlite: python scripts/build_wordnet.py ../shared/knowledge/wordnet/wordnet30.zip
+"""Compile WordNet 3.0 to knowledge/wordnet.sqlite.
+
+    python scripts/build_wordnet.py ../shared/knowledge/wordnet/wordnet30.zip
 
 nltk takes over a second to open WordNet, so all that does not depend on the query is decided here.
 """
@@ -44,7 +46,7 @@ BRITISH = [
     *(("grey", "gray"), (r"gramme$", "gram"), ("aeroplane", "airplane"), ("aerofoil", "airfoil"), (r"disc$", "disk")),
     *(("ageing", "aging"), ("carburett", "carburet"), ("cheque", "check")),
 ]
-ACTION = re.compile(r"(?:ion|ing|ment|sis|ance|ence|ure|age|ery|al)$")
+ACTION = re.compile(r"(?:ion|ment|sis|ance|ence|ure|age|ery|al)$")
 
 
 class Reader(WordNetCorpusReader):
@@ -75,9 +77,10 @@ def label(lemma):
 def is_unambiguous(lemma, uses):
     """Whether a text that has this word almost surely means this sense. Abbreviations never count."""
     name = label(lemma)
-    if not name.islower() or len(name) < 4 or is_slang(lemma):
+    if not re.fullmatch("[a-z' -]{5,}", name) or is_slang(lemma):
         return False
-    return all(use.synset() == lemma.synset() for use in uses[text_key(name)])
+    rivals = [use for use in uses[text_key(name)] if use.synset() != lemma.synset()]
+    return all(use.synset().pos() == "v" and lemma.count() >= 5 and not use.count() for use in rivals)
 
 
 def context(synset):
@@ -91,9 +94,8 @@ def sense_rows(wordnet, uses):
     for key, lemmas in sorted(uses.items()):
         nouns = [lemma for lemma in lemmas if lemma.synset().pos() == "n" and not label(lemma).istitle()]
         senses = list({lemma.synset(): lemma for lemma in nouns if weight(lemma.synset())}.values())
-        if sum(lemma.count() for lemma in lemmas if lemma.synset().pos() != "n") > 2 * sum(
-            n.count() + 1 for n in nouns
-        ):
+        seen = sum(noun.count() for noun in nouns)
+        if sum(lemma.count() for lemma in lemmas if lemma.synset().pos() != "n") > 2 * (seen + len(nouns)):
             continue  # mostly a verb or an adjective
         rows = []
         for place, lemma in enumerate(senses):
@@ -101,47 +103,40 @@ def sense_rows(wordnet, uses):
             names = [label(other) for other in synset.lemmas() if is_unambiguous(other, uses)]
             synonyms = "|".join(name for name in names if f" {key} " not in f" {text_key(name)} ")
             usual = lemma.count() >= 5 and lemma.count() >= 0.8 * sum(other.count() for other in senses)
-            rows.append((key, place, weight(synset) + usual, synonyms, context(synset) if len(senses) > 1 else ""))
+            rare = seen >= 10 and lemma.count() < seen / 4
+            rows.append(
+                (key, place, weight(synset) + usual - rare, synonyms, context(synset) if len(senses) > 1 else "")
+            )
         if any(row[3] for row in rows):
             yield from rows
         elif rows and " " in key and not STOPWORDS & {key.split()[0]}:
             yield key, 0, 1, "", ""
 
 
-def inflect(wordnet, verb, ending):
-    listed = [form for form in irregular_forms(wordnet)[verb] if form.endswith(ending) and form.isalpha()]
-    if listed:
-        return listed[0]
-    if ending == "ed":
-        return None if irregular_forms(wordnet)[verb] else verb.removesuffix("e") + "ed"
-    return verb + "ing" if verb.endswith(("ee", "ye", "oe")) else verb.removesuffix("e") + "ing"
-
-
-@cache
-def irregular_forms(wordnet):
-    forms = defaultdict(list)
-    for line in wordnet.open("verb.exc"):
-        form, verb, *_ = line.split()
-        forms[verb].append(form)
-    return forms
+def present_participles(wordnet):
+    """Those that double a letter or are otherwise irregular."""
+    with wordnet.open("verb.exc") as lines:
+        pairs = [line.split()[:2] for line in lines]
+    return {verb: form for form, verb in pairs if form.endswith("ing") and form.isalpha()}
 
 
 def word_forms(wordnet, uses, american):
-    """For each word that names an action or its agent, the others of that verb: `verb|-ing|-ed|actions|agents`."""
-    forms = {}
+    """For each word that names an action or its agent, the others of that verb: `-ing|actions|agents`."""
+    forms, irregular = {}, present_participles(wordnet)
     for verb, lemmas in sorted(uses.items(), key=lambda item: (len(item[0]), item[0])):
         verbs = [lemma for lemma in lemmas if lemma.synset().pos() == "v" and lemma.name() == verb]
         if not verbs or not verb.isalpha() or len(verb) < 3 or verb in american:
             continue
-        derived = {noun.name() for lemma in verbs for noun in lemma.derivationally_related_forms()}
+        derived = {noun.name() for lemma in verbs for noun in lemma.derivationally_related_forms()} - {verb, *american}
         stem = verb[: max(3, len(verb) - 3)]
-        nouns = sorted(n for n in derived - {verb} if n.isalpha() and n.startswith(stem) and n not in american)
-        doing, done = (inflect(wordnet, verb, ending) for ending in ("ing", "ed"))
-        actions = [noun for noun in nouns if ACTION.search(noun) and not noun.endswith("ing")]
-        agents = [noun for noun in nouns if noun.endswith(("er", "or")) and noun not in actions]
-        family = "|".join([verb, doing, done or "", " ".join(actions), " ".join(agents)])
-        for word in (doing, *actions):
-            forms.setdefault(word, family)
+        nouns = sorted(noun for noun in derived if noun.isalpha() and noun.startswith(stem) and len(noun) > len(verb))
+        doing = irregular.get(verb) or re.sub("(?<![eyo])e$", "", verb) + "ing"
+        doing = american.get(doing, doing)
+        actions = [noun for noun in nouns if ACTION.search(noun)]
+        agents = [noun for noun in nouns if noun.endswith(("er", "or"))]
+        is_thing = any(lemma.synset().lexname() == "noun.artifact" for lemma in uses.get(doing, []))  # a bearing
+        for word in (*([] if is_thing else [doing]), *actions, *agents):
+            forms.setdefault(word, "|".join([doing, " ".join(actions), " ".join(agents)]))
     return forms
 
 
@@ -174,7 +169,7 @@ def word_rows(wordnet, uses):
     for number, name in enumerate(sorted(name for name, words in members.items() if len(words) > 1)):
         for word in members[name]:
             groups[word].append(f"{number:x}")
-    inflected = {form for family in forms.values() for form in family.split("|")[1:3] if form}
+    inflected = {family.partition("|")[0] for family in forms.values()}
     for word in sorted({*groups, *forms, *inflected, *american, *british}):
         yield word, " ".join(groups.get(word, [])), forms.get(word), british.get(word), american.get(word)
 

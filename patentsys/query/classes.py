@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -37,6 +37,7 @@ def class_names(home: Path, codes: Iterable[str]) -> dict[str, str]:
     return {code: name for code, name in names.items() if name}
 
 
+@lru_cache(maxsize=4096)
 def class_moves(code: str) -> list[Move]:
     """The moves into or out of a subclass, main group or subgroup, or any part of it."""
     return [move for move in _moves() if any(overlap(code, end) for end in (move.old, move.new))]

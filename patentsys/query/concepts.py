@@ -71,6 +71,10 @@ def text_key(text: str) -> str:
     return phrase_key(split_words(text))
 
 
+def contains(key: str, part: str) -> bool:
+    return f" {part} " in f" {key} "
+
+
 def close_hyphens(text: str) -> str:
     return _HYPHEN.sub("", text)
 

@@ -3,13 +3,14 @@
 from collections.abc import Set
 from dataclasses import dataclass, field
 
-from patentsys.query.concepts import Run, Typed, segments, text_key
+from patentsys.query.concepts import Run, Typed, contains, segments, text_key
 from patentsys.query.synonyms import Found, Synonyms
 from patentsys.query.tree import Concept, Node, Phrase, Term
 from patentsys.query.words import split_words
 
-MAX_PER_CONCEPT = 20
+MAX_PER_CONCEPT = 24
 MAX_PER_QUERY = 120  # offices do not say how long a query may be
+_DERIVED = ("spelling", "word form")
 
 
 @dataclass
@@ -30,27 +31,30 @@ class Expander:
         plain = typed.concept(run.fields)
         if run.is_name or typed.is_prefix:
             return plain
-        offered = _distinct(typed, self.synonyms.find(typed))
+        found = self.synonyms.find(typed)
+        offered = _distinct(typed, found)
         room = min(MAX_PER_CONCEPT, MAX_PER_QUERY // max(1, self.size))
         if own := self.synonyms.own(typed):  # what the user chose is not ours to cut
             room = max(room, len(own))
         if len(offered) > room and room < MAX_PER_CONCEPT:
             self.notes.append(f"The query is long, so each concept gains {room} terms at most.")
-        # The cut comes first, or leaving one term out would bring another in.
         self.dropped |= self.without & offered.keys()
-        added = [term for key, term in list(offered.items())[:room] if key not in self.without]
+        # A term goes with its variants, and with any part of it that would still find it.
+        kept = {text_key(one.term) for one in found if text_key(one.base) not in self.without}
+        kept -= {key for key in kept for unwanted in self.dropped if contains(unwanted, key)}
+        # The cut comes first, or leaving one term out would bring another in.
+        added = [term for key, term in list(offered.items())[:room] if key in kept]
         self.terms += added
         return Concept((*plain.phrases, *(Phrase(tuple(split_words(term.term)), run.fields) for term in added)))
 
 
 def _distinct(typed: Typed, found: list[Found]) -> dict[str, Term]:
-    """Each term once, with all its origins. One that holds the typed phrase could find nothing new."""
+    """Each term once, with all its origins, and none that could find nothing new."""
     labels: dict[str, str] = {}
     origins: dict[str, dict[str, None]] = {}
-    for label, origin in found:
+    for label, origin, _ in found:
         key = text_key(label)
-        if not any(f" {own} " in f" {key} " for own in typed.keys):
+        if not any(contains(key, known) for known in (*typed.keys, *(labels if origin in _DERIVED else ()))):
             labels.setdefault(key, label if any(map(str.isupper, label[1:])) else label.lower())
-            if origin != "spelling" or key not in origins:
-                origins.setdefault(key, {})[origin] = None
+            origins.setdefault(key, {})[origin] = None
     return {key: Term(label, typed.name, ", ".join(origins[key])) for key, label in labels.items()}

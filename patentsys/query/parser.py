@@ -1,10 +1,10 @@
 """A syntax tree to a query tree. What a run of plain words means is left to the caller."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NoReturn, cast, get_args
+from typing import Literal, NoReturn, cast, get_args
 
 from lark import ParseTree, Token
 
@@ -59,9 +59,8 @@ class Parser:
 
     def parse(self, syntax: ParseTree) -> Node:
         tokens = list(syntax.scan_values(lambda _: True))
-        if all(token.type != "QUOTED" for token in tokens) and _only_filler(t for t in tokens if t.type == "WORD"):
-            if all(token.type != "FIELD" for token in tokens):
-                raise QueryError("The query has no words but stopwords. To search for those, put them in quotes.")
+        if all(token.type in ("NOT", "NEAR") or (token.type == "WORD" and is_filler(token)) for token in tokens):
+            raise QueryError("The query has no words but stopwords. To search for those, put them in quotes.")
         tree = self._node(syntax, None)
         if not _selects(tree):
             raise QueryError("The query only excludes. Say what to find as well, as in: battery NOT lithium.")
@@ -151,8 +150,8 @@ class Parser:
 
     def _value(self, written: str, token: Token, name: str | None) -> Node:
         try:
-            if name == "cpc" or name == "ipc":
-                return values.read_class(name, written)
+            if name in ("cpc", "ipc"):
+                return values.read_class(cast(Literal["cpc", "ipc"], name), written)
             if name == "office":
                 return values.read_office(written)
             if name == "number":
@@ -180,12 +179,8 @@ def _fields(name: str | None) -> tuple[TextField, ...]:
     return (cast(TextField, name),) if name else DEFAULT_FIELDS
 
 
-def _only_filler(tokens: Iterable[Token]) -> bool:
-    return all(map(is_filler, tokens))
-
-
 def _is_padding(words: ParseTree) -> bool:
-    return _only_filler(cast(list[Token], words.children))
+    return all(map(is_filler, cast(list[Token], words.children)))
 
 
 def _joined(kind: type[And] | type[Or], parts: list[Node]) -> Node:

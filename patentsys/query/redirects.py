@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from patentsys.query.concepts import STOPWORDS, text_key
+from patentsys.query.concepts import STOPWORDS, contains, text_key
 from patentsys.query.wordnet import WordNet
 
 _FEW = 5  # a page with so few redirects has not swallowed other topics
@@ -42,7 +42,7 @@ def page_synonyms(page: Page, key: str, trusted: Sequence[str], wordnet: WordNet
             return True
         if STOPWORDS.intersection(words) - {word for name in names for word in name}:
             return False
-        if any(_contains(words, name) for name in names) or set(words) < set(names[0]):
+        if any(contains(" ".join(words), " ".join(name)) for name in names) or set(words) < set(names[0]):
             return False
         if any(_abbreviates(words, name, wordnet) for name in names):
             return True
@@ -65,10 +65,6 @@ def is_abbreviation(short: str, words: Sequence[str]) -> bool:
         for word in words
     )
     return 2 <= len(short) <= min(len(words) + 2, len("".join(words)) // 3) and bool(re.fullmatch(pattern, short))
-
-
-def _contains(words: list[str], name: list[str]) -> bool:
-    return f" {' '.join(name)} " in f" {' '.join(words)} "
 
 
 def _abbreviates(words: list[str], name: list[str], wordnet: WordNet) -> bool:

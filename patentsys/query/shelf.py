@@ -87,7 +87,7 @@ def _described(path: Path, kind: Kind, *, shipped: bool = False) -> Knowledge:
 def _compile_titles(files: list[Path], target: Path) -> None:
     import duckdb
 
-    titles = {}
+    titles: dict[str, str] = {}
     for file in files:
         try:
             titles |= {code: title for written, title in _titles(file) if title and (code := class_code(written))}

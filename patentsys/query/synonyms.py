@@ -2,13 +2,19 @@
 
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from patentsys.query.concepts import Typed, phrase_key, text_key
+from patentsys.query.concepts import Typed, contains, phrase_key, text_key
 from patentsys.query.lexicon import Entry, Lexicon
 from patentsys.query.redirects import Page, page_synonyms
+from patentsys.query.variants import spellings, turned, word_forms
 from patentsys.query.words import split_words
 
-Found = tuple[str, str]  # a term and its origin
+
+class Found(NamedTuple):
+    term: str
+    origin: str
+    base: str = ""  # the added term that this one is a variant of
 
 
 @dataclass
@@ -23,7 +29,7 @@ class Synonyms:
         keys = self._keys(phrase)
         if any(map(self.lexicon.wordnet.knows, keys)) or any(map(_is_concept, self.lexicon.entries(keys))):
             return True
-        return any(text_key(term) not in keys for term, _ in self._from_pages(phrase, []))
+        return any(text_key(found.term) not in keys for found in self._from_pages(phrase, []))
 
     def means_abbreviation(self, typed: Typed) -> bool:
         """Whether capitals change what this word means: PET, but not LED or SOLAR."""
@@ -34,28 +40,40 @@ class Synonyms:
 
     def own(self, typed: Typed) -> list[Found]:
         """What the user's thesauri say, which is then all that is said."""
-        return [
-            (label, entry.origin)
-            for entry in self._concepts(typed)
-            if entry.is_users
-            for label in entry.having("synonym")
-        ]
+        entries = [entry for entry in self._concepts(typed) if entry.is_users]
+        return [Found(label, entry.origin) for entry in entries for label in entry.having("synonym")]
 
     def find(self, typed: Typed) -> list[Found]:
         """The surest terms come first. A term may come more than once, and may be the typed one."""
-        spelt = list(self._spellings(" ".join(typed.words)))
+        wordnet, said = self.lexicon.wordnet, " ".join(typed.words)
+        spelt = [Found(term, "spelling") for term in spellings(said, wordnet)]
         if own := self.own(typed):
             return own + spelt
         found = self._curated(typed, self.context - set(typed.keys[0].split()))
-        paged = list(self._from_pages(typed, [text_key(term) for term, _ in found]))
-        if paged and not found and not typed.keys[0].isascii():  # the English name has synonyms of its own
-            paged += self._curated(Typed.of(paged[0][0]), frozenset())
-        mined = [(term, "library") for term in self.mined(typed)]
-        found = [*spelt, *found, *mined, *paged, *self._by_parts(typed), *self._forms(typed)]
-        return found + [other for term, _ in found for other in self._spellings(term)]
+        paged = list(self._from_pages(typed, [text_key(name.term) for name in found]))
+        if paged and not found and not said.isascii():  # the English name has synonyms of its own
+            paged += self._curated(Typed.of(paged[0].term), frozenset())
+        names = [*found, *(Found(term, "library") for term in self.mined(typed)), *paged]
+        is_action = bool(wordnet.forms(typed.words[-1]))  # else "wind power installation" would become "installing"
+        return [
+            *spelt,
+            *names,
+            *(Found(term, "word form") for term in (*word_forms(said, wordnet), *turned(said, wordnet))),
+            *(Found(term, "spelling", name.term) for name in names for term in spellings(name.term, wordnet)),
+            *self._by_parts(typed),
+            *(
+                Found(term, "word form", name.term)
+                for name in found
+                if " " in name.term and (is_action or not wordnet.forms(split_words(name.term)[-1]))
+                for term in word_forms(name.term, wordnet)
+            ),
+        ]
 
     def _keys(self, typed: Typed) -> list[str]:
-        return list(dict.fromkeys([*typed.keys, phrase_key(list(map(self.lexicon.wordnet.american, typed.words)))]))
+        return list(dict.fromkeys([*typed.keys, self._american(typed.words)]))
+
+    def _american(self, words: tuple[str, ...]) -> str:
+        return phrase_key([self.lexicon.wordnet.american(word) for word in words])
 
     def _needs_capitals(self, entry: Entry) -> bool:
         return entry.role == "hidden" and entry.label.isupper() and self.lexicon.wordnet.is_word(entry.label.lower())
@@ -72,10 +90,12 @@ class Synonyms:
         return [entry for entry in entries if entry.role == "synonym"] or (entries if len(entries) == 1 else [])
 
     def _curated(self, typed: Typed, context: Set[str]) -> list[Found]:
-        found = [(label, entry.origin) for entry in self._concepts(typed) for label in entry.having("synonym")]
-        trusted = {text_key(label) for label, _ in found} - set(typed.keys)
-        for key in [] if self.means_abbreviation(typed) else self._keys(typed):
-            found += [(term, "wordnet") for term in self.lexicon.wordnet.synonyms(key, context, trusted)]
+        found = [Found(label, entry.origin) for entry in self._concepts(typed) for label in entry.having("synonym")]
+        trusted = {text_key(name.term) for name in found} - set(typed.keys)
+        # WordNet knows how common a sense is only under the American spelling.
+        american = [self._american(words) for words in dict.fromkeys((typed.words, typed.closed))]
+        for key in [] if self.means_abbreviation(typed) else american:
+            found += [Found(term, "wordnet") for term in self.lexicon.wordnet.synonyms(key, context, trusted)]
         return found
 
     def _from_pages(self, typed: Typed, trusted: list[str]) -> Iterator[Found]:
@@ -86,7 +106,7 @@ class Synonyms:
         ]
         for page, origin in pages:
             for term in page_synonyms(page, typed.keys[0], trusted, self.lexicon.wordnet):
-                yield term, origin
+                yield Found(term, origin)
 
     def _by_parts(self, typed: Typed) -> Iterator[Found]:
         """A known phrase inside a longer one: "solar cell module" gains "photovoltaic cell module"."""
@@ -95,29 +115,10 @@ class Synonyms:
             part = Typed.of(" ".join(words[start:end]))
             for entry in self._concepts(part):
                 for label in entry.having("synonym") if entry.role == "synonym" else []:
-                    if f" {part.keys[0]} " not in f" {text_key(label)} ":
+                    if not contains(text_key(label), part.keys[0]):
                         term = " ".join([*words[:start], label, *words[end:]])
                         if len(set(split_words(term))) == len(split_words(term)):
-                            yield term, entry.origin
-
-    def _forms(self, typed: Typed) -> Iterator[Found]:
-        """Patents say what a thing does: "speech recognition" is also "recognizing speech"."""
-        *object, head = typed.words
-        forms = self.lexicon.wordnet.forms(head)
-        if not forms:
-            return
-        ways = [[*object, word] for word in (forms.doing, *forms.actions, *forms.agents)]
-        if object:
-            ways += [[forms.doing, *object], [forms.doing, "a", *object], [head, "of", *object]]
-        else:
-            ways += [[forms.done]] if forms.done else []
-        yield from ((" ".join(way), "word form") for way in ways)
-
-    def _spellings(self, term: str) -> Iterator[Found]:
-        words = split_words(term)
-        for respell in (self.lexicon.wordnet.american, self.lexicon.wordnet.british):
-            if (other := list(map(respell, words))) != words:
-                yield " ".join(other), "spelling"
+                            yield Found(term, entry.origin)
 
 
 def _is_concept(entry: Entry) -> bool:

@@ -39,7 +39,7 @@ def read_syntax(text: str, cache: Path | None = None) -> ParseTree:
             raise QueryError("The query is empty.")
         if opened:
             raise QueryError("This bracket is never closed.", text, opened[-1].start_pos)
-        tree: ParseTree = parser.feed_eof(last)
+        tree: ParseTree = parser.feed_token(Token.new_borrow_pos("$END", "", last))
     except UnexpectedCharacters as error:
         raise QueryError("This quote is never closed.", text, error.pos_in_stream) from None
     except UnexpectedToken as error:

@@ -14,9 +14,7 @@ _MIN_ENDING = 5
 class Forms(NamedTuple):
     """The words that are made from one verb."""
 
-    verb: str
     doing: str
-    done: str
     actions: list[str]
     agents: list[str]
 
@@ -31,22 +29,25 @@ class WordNet:
     def synonyms(self, key: str, context: Set[str], trusted: Set[str]) -> list[str]:
         """The synonyms of the one sense that stands out, or none.
 
-        A sense stands out by being technical, by having `context` words in its definition, and most of all by sharing
-        a synonym with the `trusted` keys.
+        Of several senses, one stands out by being both technical and the usual one, by having `context` words in its
+        definition, and most of all by sharing a synonym with the `trusted` keys.
         """
         scored = []
         for weight, listed, words in self._table.execute(
             "SELECT weight, synonyms, context FROM senses WHERE key = ?", (key,)
         ):
             synonyms = listed.split("|") if listed else []
-            agrees = any(text_key(synonym) in trusted for synonym in synonyms)
-            scored.append((weight + 2 * len(context & set(words.split())) + 10 * agrees, agrees, synonyms))
+            agreed = [synonym for synonym in synonyms if text_key(synonym) in trusted]
+            agrees = bool(agreed)
+            if agreed and weight < 2:  # "detecting" vouches for no "detective work"
+                synonyms = agreed
+            scored.append((weight + 3 * len(context & set(words.split())) + 10 * agrees, agrees, synonyms))
         if not scored:
             return []
         (best, agrees, synonyms), *rivals = sorted(scored, reverse=True)
-        if rivals and (best == rivals[0][0] or best < 2 or (trusted and not agrees)):
-            return []
-        return list(synonyms)
+        if not rivals:  # a lone word with no technical sense in WordNet usually has one that WordNet lacks
+            return list(synonyms) if best >= 2 or " " in key else []
+        return list(synonyms) if best > max(2, rivals[0][0]) and (agrees or not trusted) else []
 
     def is_word(self, word: str) -> bool:
         """Whether this is a common English word: no name, abbreviation or misspelling."""
@@ -61,12 +62,12 @@ class WordNet:
         )
 
     def forms(self, word: str) -> Forms | None:
-        """The other forms of a word that names an action."""
+        """The other forms of a word that names an action, or what does it."""
         listed = self._column("forms", self.american(word))
         if not listed:
             return None
-        verb, doing, done, actions, agents = listed.split("|")
-        return Forms(verb, doing, done, actions.split(), agents.split())
+        doing, actions, agents = listed.split("|")
+        return Forms(doing, actions.split(), agents.split())
 
     def american(self, word: str) -> str:
         return self._respell("american", word, r"is(?=ation$)", "iz")

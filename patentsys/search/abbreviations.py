@@ -36,7 +36,7 @@ def defined_terms(workspace: Workspace, wordnet: WordNet, typed: Typed) -> list[
 
 def count(workspace: Workspace, node: Node) -> int:
     """How many of the library's documents satisfy `node`."""
-    return int(workspace.index.searcher().search(translate(node), 1, order_by_field="id").count)  # type: ignore[attr-defined]
+    return workspace.index.view().count(translate(node))
 
 
 def _may_be_short(word: str, wordnet: WordNet) -> bool:
@@ -63,13 +63,13 @@ def _stands_for(workspace: Workspace, short: str, words: tuple[str, ...]) -> boo
 
 
 def _long_forms(workspace: Workspace, short: str) -> list[str]:
-    hits = workspace.index.searcher().search(translate(Phrase((short,), ("abstract",))), _SAMPLE, False, "id").hits
-    if not hits:
+    ids = workspace.index.view().newest(translate(Phrase((short,), ("abstract",))), _SAMPLE)
+    if not ids:
         return []
     with workspace.store.read() as db:
         texts = db.execute(
             "SELECT abstract FROM patents WHERE id IN (SELECT unnest(?::INTEGER[])) ORDER BY id",
-            [[id for id, _ in hits]],
+            [ids],
         ).fetchall()
     meanings = [meaning for (text,) in texts if (meaning := _definition(text or "", short))]
     if not meanings:

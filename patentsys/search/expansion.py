@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 
-from patentsys.query.classes import class_moves
+from patentsys.query.classes import class_moves, overlap
 from patentsys.query.concepts import Run, Typed, is_filler, phrase_key, segments, spans, text_key
 from patentsys.query.dbpedia import DBpedia
 from patentsys.query.expander import Expander
@@ -19,6 +19,7 @@ from patentsys.query.syntax import read_syntax
 from patentsys.query.tree import And, Code, Concept, Near, Node, Not, Or, Phrase, Query, from_json, to_json, walk
 from patentsys.query.tree import wanted_phrases as phrases_of
 from patentsys.search.abbreviations import defined_terms
+from patentsys.store.database import Store
 from patentsys.workspace import Workspace
 
 
@@ -84,13 +85,20 @@ def fix(workspace: Workspace, query: Query) -> None:
 
 
 def _fixed(workspace: Workspace, key: str) -> Query | None:
-    with workspace.store.read() as db:
+    return _stored(workspace.store, tuple(workspace.store.stamp()), key)
+
+
+@lru_cache(maxsize=64)
+def _stored(store: Store, stamp: object, key: str) -> Query | None:
+    """Opening DuckDB costs more than the rest of `prepare`, so an answer is kept until the next write."""
+    with store.read() as db:
         row = db.execute("SELECT expansion FROM expansions WHERE query = ?", [key]).fetchone()
     return from_json(json.loads(row[0])) if row else None
 
 
 def _parser_cache(home: Path) -> Path:
-    with suppress(OSError):  # the store creates the home, and says what is wrong with it
+    with suppress(OSError):  # the store says what is wrong with a home
+        home.mkdir(parents=True, exist_ok=True, mode=0o700)
         (home / "cache").mkdir(exist_ok=True)
     return home / "cache" / "parser"
 
@@ -108,9 +116,20 @@ def _worth_asking(runs: list[Run], synonyms: Synonyms) -> Iterator[Typed]:
 
 def _move_notes(tree: Node) -> Iterator[str]:
     codes = [node.value for node in walk(tree) if isinstance(node, Code) and node.field == "cpc"]
-    for move in (move for code in codes for move in class_moves(code)):
-        if not all(any(end.startswith(code.rstrip("/")) for code in codes) for end in (move.old, move.new)):
-            yield f"{move}. To find documents coded either way, use (cpc:{move.old} OR cpc:{move.new})."
+    for code in codes:
+        moves = {
+            end: move
+            for move in class_moves(code)
+            for end in (move.old, move.new)
+            if not any(overlap(end, asked) for asked in codes)
+        }
+        if moves:
+            what = (
+                "; ".join(map(str, moves.values()))
+                if len(moves) <= 2
+                else f"Parts of CPC {code.rstrip('/')} have moved"
+            )
+            yield f"{what}. Documents may also be under {' or '.join(f'cpc:{other}' for other in moves)}."
 
 
 def _outline(node: Node, *, exact: bool) -> object:
