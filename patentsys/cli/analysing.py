@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from patentsys.cli.fetching import STRANDED, outcome_line, with_fetching
 from patentsys.cli.options import PARTLY_DONE, with_expansion, with_library
-from patentsys.cli.searching import _count_or_all, _outcome_line
 from patentsys.errors import PatentsysError, UsageError
 
 if TYPE_CHECKING:
@@ -65,12 +65,8 @@ def _filters(_context: click.Context, _option: click.Parameter, values: tuple[st
 @click.option(
     "-o", "--output", metavar="FILE", help="A report (.html), or a network for Pajek (.net) or Gephi (.gexf)."
 )
-@click.option(
-    "--fetch", default="500", show_default=True, callback=_count_or_all, metavar="N|all", help="Records a source."
-)
-@click.option("--source", "sources", multiple=True, metavar="NAME", help="Ask this source. Repeatable.")
+@with_fetching
 @with_expansion
-@click.option("--refresh", is_flag=True, help="Expand and fetch again, even within a day of the last time.")
 @with_library
 def trends(library: Library, out: Output, text: str | None, **options: Any) -> int | None:
     """Count the matches of TEXT, fetched as by `query`, or with no TEXT the whole library.
@@ -87,14 +83,11 @@ def trends(library: Library, out: Output, text: str | None, **options: Any) -> i
     trend = library.trends(text, **options)
     for outcome in trend.sources:
         if outcome.failed or out.format == "table":
-            out.note(_outcome_line(outcome))
+            out.note(outcome_line(outcome))
     if out.format == "json":
         out.json(trend)
     if trend.stranded:
-        raise PatentsysError(
-            "No source could be searched, and the library holds no match. Load files with `patentsys import`, "
-            "or add --demo to try the built-in fictional office."
-        )
+        raise PatentsysError(STRANDED)
     if out.format == "csv" or (out.format == "table" and not options["output"]):
         _print(out, trend, options["limit"] or _TABLE_ROWS)
     if options["output"]:

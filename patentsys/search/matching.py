@@ -6,7 +6,18 @@ from functools import lru_cache
 import orjson
 import tantivy
 
-from patentsys.query.tree import DEFAULT_FIELDS, And, Concept, Node, Or, Phrase, Query, children, from_json
+from patentsys.query.tree import (
+    DEFAULT_FIELDS,
+    And,
+    Concept,
+    Node,
+    Or,
+    Phrase,
+    Query,
+    children,
+    from_json,
+    wanted_phrases,
+)
 from patentsys.store.database import Store
 from patentsys.store.translate import among, any_of, restricted, translate
 from patentsys.workspace import Workspace
@@ -36,13 +47,9 @@ def match_ids(workspace: Workspace, query: Query) -> list[int]:
 def matches(query: Query, known: Standing) -> tantivy.Query:
     """The matches, scored by their words."""
     kept = known.decided(True)
-    return restricted(any_of([found(query, known), *([among(kept)] if kept else [])]), barred=known.decided(False))
-
-
-def found(query: Query, known: Standing) -> tantivy.Query:
-    """The matches before any judgement."""
     returned = [restricted(among(ids), translate(unsent) if unsent else None) for _, unsent, ids in known.returned]
-    return any_of([translate(query.tree), *returned])
+    ways = [translate(query.tree), *returned, *([among(kept)] if kept else [])]
+    return restricted(any_of(ways), barred=known.decided(False))
 
 
 def binding(node: Node) -> Node | None:
@@ -58,6 +65,11 @@ def binding(node: Node) -> Node | None:
                 return None
             return type(node)(parts)
     return node
+
+
+def asks_for_text(tree: Node) -> bool:
+    """If not, no match is better than another, and nothing is related."""
+    return any(map(is_text, wanted_phrases(tree)))
 
 
 def is_text(phrase: Phrase) -> bool:

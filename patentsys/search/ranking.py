@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from patentsys.errors import UsageError
-from patentsys.query.tree import Query, wanted_phrases
+from patentsys.query.tree import Query
 from patentsys.search import matching
 from patentsys.store.translate import among, restricted
 from patentsys.workspace import Workspace
@@ -35,18 +35,14 @@ def rank(
     matches_only: bool = False,
     within: Collection[int] | None = None,
     stage: Stage = "meaning",
-    faint: bool = False,
 ) -> Ranking:
-    """The order does not depend on `limit`, and `matches_only` and `within` only leave documents out of it.
-
-    `faint` takes in the documents that have too little in common with the best ones to be called related.
-    """
+    """The order does not depend on `limit`, and `matches_only` and `within` only leave documents out of it."""
     if stage not in get_args(Stage):
         raise UsageError(f"The ranking must be one of {', '.join(get_args(Stage))}, not {stage!r}.")
     view, known = workspace.index.view(), matching.standing(workspace, query)
     wanted = restricted(matching.matches(query, known), None if within is None else among(within))
     matches = view.count(wanted)
-    if not any(map(matching.is_text, wanted_phrases(query.tree))):  # no match is better than another
+    if not matching.asks_for_text(query.tree):
         return Ranking(matches, matches, [Ranked(id, 1.0, True) for id in view.newest(wanted, limit)])
 
     ranked: list[Ranked] = []
@@ -59,7 +55,7 @@ def rank(
         pool = score_pool(view, query, known, meaning, blend=stage != "feedback")
         themes, inside = pool.themes, pool.scores if within is None else set(within)
         ranked = [Ranked(id, score, id in pool.matches) for id, score in pool.scores.items() if id in inside]
-        hidden = pool.scores if matches_only else () if faint else pool.faint
+        hidden = pool.scores if matches_only else pool.faint
         ranked = [entry for entry in ranked if entry.match or entry.id not in hidden]
     total = matches + sum(not entry.match for entry in ranked)
     if len(ranked) < min(limit, total):

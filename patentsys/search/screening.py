@@ -1,7 +1,7 @@
 """Learns from a query's judgements which of its other results are relevant, by kernel ridge regression."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from patentsys.search import matching
 from patentsys.search.expansion import prepare
 from patentsys.search.gists import Floats, Gists, Places, unit
 from patentsys.search.meaning import open_meaning
-from patentsys.search.ranking import Ranked, rank
+from patentsys.search.pool import score_pool
+from patentsys.search.ranking import Ranked
 from patentsys.search.results import Result, check_counts, read_results
 from patentsys.workspace import Workspace
 
@@ -23,6 +24,7 @@ _SAMPLE = 1000
 _THEMES = 15
 _THEME = 0.7
 _MATCH = 0.5
+_SCORE = 1.0
 _MEANING = 1.0
 _SHARPNESS = 4.0
 
@@ -65,7 +67,8 @@ def screen(
     known = matching.standing(workspace, query)
     verdicts = list(known.judged.values())
     counts = verdicts.count(True), verdicts.count(False)
-    candidates = _candidates(workspace, query, known, matches_only)
+    ranking = _unjudged_ranking(workspace, query, known)
+    candidates = [entry for entry in ranking if entry.id not in known.judged and (entry.match or not matches_only)]
     if min(counts) < _LEAST:
         if accept:
             raise UsageError(f"There is nothing to accept until {_LEAST} are marked relevant and {_LEAST} irrelevant.")
@@ -74,7 +77,7 @@ def screen(
         first = read_results(workspace, [candidates[int(place)] for place in spread])
         return Screened(*counts, 0, 0, None, False, list(first.values()), [])
 
-    learner = _Learner(workspace, query, known, [entry.id for entry in candidates])
+    learner = _Learner(workspace, known.judged, [entry.id for entry in candidates], ranking)
     margins = learner.margins
     if accept:
         with workspace.store.write() as db:
@@ -112,29 +115,35 @@ def withdraw(workspace: Workspace, text: str) -> int:
         return int(db.execute("DELETE FROM predictions WHERE topic = ?", [topic]).fetchall()[0][0])
 
 
-def _candidates(workspace: Workspace, query: Query, known: matching.Standing, matches_only: bool) -> list[Ranked]:
-    """The results that are not judged, and those that accepted predictions have taken out of them."""
-    ranking = rank(workspace, query, _MOST, matches_only=matches_only, faint=True)
-    if ranking.total > _MOST:
-        raise UsageError(f"The query has {ranking.total:,} results; screen takes up to {_MOST:,}. Narrow it first.")
-    hidden = [Ranked(id, 0.0, False) for id, relevant in known.predicted.items() if not relevant]
-    return [entry for entry in (*ranking.ranked, *hidden) if entry.id not in known.judged]
+def _unjudged_ranking(workspace: Workspace, query: Query, known: matching.Standing) -> list[Ranked]:
+    """The matches and all of the pool, as they would rank if nothing were judged or predicted."""
+    view, blank = workspace.index.view(), replace(known, judged={}, predicted={})
+    wanted = matching.matches(query, blank)
+    if (count := view.count(wanted)) > _MOST:
+        raise UsageError(f"The query has {count:,} matches; screen takes up to {_MOST:,}. Narrow it first.")
+    matches = view.best(wanted, count)
+    scores = (
+        score_pool(view, query, blank, open_meaning(workspace), blend=True).scores
+        if matching.asks_for_text(query.tree)
+        else {}
+    )
+    return [Ranked(id, scores.get(id, 0.0), id in matches) for id in dict.fromkeys([*scores, *matches])]
 
 
 class _Learner:
     """A hundred examples cannot teach thousands of words, so it also goes by the results' themes and by the query."""
 
-    def __init__(self, workspace: Workspace, query: Query, known: matching.Standing, others: list[int]) -> None:
+    def __init__(self, workspace: Workspace, judged: dict[int, bool], others: list[int], ranking: list[Ranked]) -> None:
         view = workspace.index.view()
-        examples = view.entries(list(known.judged)[-_MOST_JUDGED:])
+        examples = view.entries(list(judged)[-_MOST_JUDGED:])
         rest = sorted(view.entries(others).items(), key=lambda other: other[1].digest)  # so the first are a fair sample
         entries, count = examples | dict(rest), len(examples)
         self.ids = [id for id, _ in rest]
         self._gists = Gists(view, [entry.gist for entry in entries.values()])
         self._count = count
         likeness = self._gists.likeness(min(len(entries), max(count, _SAMPLE)))
-        matched = set(view.ids(matching.found(query, known)))
-        columns = [_THEME * self._themes(likeness), _MATCH * np.array([[id in matched] for id in entries])]
+        standings = {id: (_SCORE * score, _MATCH * match) for id, score, match in ranking}
+        columns = [_THEME * self._themes(likeness), np.array([standings.get(id, (0, 0)) for id in entries])]
         if meaning := open_meaning(workspace):
             vectors, held = meaning.held(entries)
             if held.all():  # or else those with a vector would be predicted more boldly
@@ -143,7 +152,7 @@ class _Learner:
         features -= features.mean(0)
 
         kernel = likeness[:count, :count] + features[:count] @ features[:count].T + 1  # 1 gives it an intercept
-        relevant = np.array([known.judged[id] for id in examples])
+        relevant = np.array([judged[id] for id in examples])
         targets = np.where(relevant, 1.0, -1.0)
         inverse = np.linalg.inv(kernel + _RIDGE * np.eye(count))
         weights = inverse @ targets
