@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from patentsys.query.tree import Node, Phrase, TextField, wanted_phrases
-from patentsys.query.words import located_terms, prefix_terms, singular
+from patentsys.query.words import located_terms, prefix_terms, singular, terms
 
 Span = tuple[int, int]
 
@@ -28,16 +28,19 @@ def pieces(text: str | None, tree: Node, field: TextField = "abstract") -> list[
 
 
 def occurrences(text: str | None, tree: Node, field: TextField) -> Iterator[tuple[Phrase, Span]]:
-    phrases = [phrase for phrase in dict.fromkeys(wanted_phrases(tree)) if field in phrase.fields]
-    if not text or not phrases:
-        return
-    located = list(located_terms(text))
-    terms = [term for term, _, _ in located]
+    # Finding where words stand costs far more than seeing that they are absent.
+    said = set(terms(text or ""))
+    phrases = [
+        phrase
+        for phrase in dict.fromkeys(wanted_phrases(tree))
+        if field in phrase.fields and all(word.endswith("*") or singular(word) in said for word in phrase.words)
+    ]
+    located = list(located_terms(text)) if text and phrases else []
     for phrase in phrases:
-        first, *rest = (_meant(word) for word in phrase.words)
-        for start, term in enumerate(terms[: max(0, len(terms) - len(rest))]):
-            if _fits(term, *first) and all(_fits(terms[at], *word) for at, word in enumerate(rest, start + 1)):
-                yield phrase, (located[start][1], located[start + len(rest)][2])
+        first, *rest = map(_meant, phrase.words)
+        for start, (term, begin, _) in enumerate(located[: max(0, len(located) - len(rest))]):
+            if _fits(term, *first) and all(_fits(located[at][0], *word) for at, word in enumerate(rest, start + 1)):
+                yield phrase, (begin, located[start + len(rest)][2])
 
 
 def _fits(term: str, whole: set[str], prefixes: tuple[str, ...]) -> bool:

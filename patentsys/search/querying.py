@@ -96,9 +96,11 @@ def _with_text(workspace: Workspace, query: Query, outcomes: list[Outcome], ids:
         with workspace.store.read() as db:
             rows = db.execute("SELECT number FROM patents WHERE id IN (SELECT unnest(?::INTEGER[]))", [own]).fetchall()
         asked = fetch_documents(workspace, [number for (number,) in rows], sources=[outcome.name]) if rows else []
-        failure = next((text for text in asked if text.failed), None)
-        message = failure and f"Some documents lack their text. {failure.message}"
-        after.append(replace(outcome, status=failure.status, message=message) if failure else outcome)
+        if failure := next((text for text in asked if text.failed), None):
+            outcome = replace(
+                outcome, status=failure.status, message=f"Some documents lack their text. {failure.message}"
+            )
+        after.append(outcome)
     return after
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 
 from patentsys.errors import UsageError
-from patentsys.query.tree import Query, TextField
+from patentsys.query.tree import Or, Phrase, Query, TextField, wanted_phrases
 from patentsys.query.words import singular, split_words
 from patentsys.records import Patent
 from patentsys.search import highlight, matching
@@ -88,17 +88,14 @@ def _why(id: int, patent: Patent, query: Query, known: matching.Standing) -> str
         "inventor": patent.inventors,
     }
     reasons = ["marked relevant"] if id in known.judged else ["screened as relevant"] if id in known.predicted else []
-    seen: set[object] = set()
+    unseen = list(dict.fromkeys(wanted_phrases(query.tree)))
     for field, values in texts.items():
-        said = {
-            phrase.words: value[start:end].lower()
-            for value in values
-            if value
-            for phrase, (start, end) in highlight.occurrences(value, query.tree, field)
-            if phrase.words not in seen
-        }
+        said: dict[Phrase, str] = {}
+        for value in filter(None, values):
+            for phrase, (start, end) in highlight.occurrences(value, Or(tuple(unseen)), field):
+                said.setdefault(phrase, value[start:end].lower())
+            unseen = [phrase for phrase in unseen if phrase not in said]
         if said:
-            seen.update(said)
             reasons.append(f"{field}: {', '.join(dict.fromkeys(said.values()))}")
     reasons = reasons or [f"returned by {source}" for source, _, ids in known.returned if id in ids]
     return "; ".join(reasons) or "passes the query's filters"

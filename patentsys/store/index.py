@@ -56,9 +56,6 @@ class TextIndex:
         assert self._view
         return self._view
 
-    def searcher(self) -> tantivy.Searcher:
-        return self.view().searcher
-
     def ids(self, tree: Node) -> list[int]:
         """All documents that satisfy a tree."""
         return self.view().ids(translate(tree))
