@@ -57,7 +57,7 @@ def values(page, chart, axis):
     return page.locator(f"#plot-{chart}").evaluate(f"plot => plot.data[0].{axis}")
 
 
-def download(link, page):
+def download(page, link):
     with page.expect_download() as coming:
         link.click()
     return list(csv.DictReader(coming.value.path().read_text("utf-8-sig").splitlines()))

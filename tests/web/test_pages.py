@@ -112,6 +112,20 @@ def test_every_chart_of_the_library_is_on_the_dashboard(visitor, library):
     assert page.texts("//dd[@class='value']")[:2] == ["26", "27"]
 
 
+def test_growth_shows_the_counts_that_it_rests_on(visitor):
+    # The data ends in January 2017, so 2014 is the last whole year, and 2010 the first of the five before it.
+    assert "+18.9%from 1 in 2010 to 2 in 2014, in this library" in visitor.page("/dashboard" + SOLAR).text
+
+
+def test_a_sample_is_marked_and_takes_its_years_from_the_office(visit, cli):
+    cli("trends", "fuel cell", "--demo", "--fetch", 10)
+    page = visit(demo=True).page("/dashboard?q=fuel+cell")
+    assert "These counts are incomplete. Sample: 10 of" in page.text
+    assert page.all("//section[@id='chart-totals']")
+    assert not page.all("//*[@id='rows-totals']//a")
+    assert page.texts("//section[@id='chart-year']/header/span") == ["Sample"]
+
+
 def test_exports_follow_the_filters(visitor):
     documents = rows(visitor.client.get(f"/export/patents.csv{SOLAR}&year=2010"))
     assert sorted(row["number"] for row in documents) == ["EP2000001A1", "US9000001B2"]
