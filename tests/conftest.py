@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from patentsys import Library
+from patentsys import Library, PatentsysError
 from patentsys.cli import patentsys
 from patentsys.reporting import Reporter
 from patentsys.settings import Settings
@@ -55,6 +55,28 @@ def shared():
 @pytest.fixture(scope="session")
 def chromium():
     return _require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium on PATH")
+
+
+@pytest.fixture(scope="session")
+def namespaces():
+    """The start of a command whose mounts nothing else sees."""
+    allowed = shutil.which("unshare") and not subprocess.run(["unshare", "-m", "true"], capture_output=True).returncode
+    return _require(allowed and ["unshare", "-m"], "the right to make a mount namespace")
+
+
+@pytest.fixture(scope="session")
+def model():
+    """The folder of the real embedding model."""
+    from patentsys.search.model import HUB_MODEL, from_hub, is_installed
+
+    _require(is_installed(), "the semantic extra")
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        from_hub(Reporter(), offline=False)
+    except PatentsysError:
+        _require(False, f"the model {HUB_MODEL}")
+    return Path(try_to_load_from_cache(HUB_MODEL, "tokenizer.json")).parent
 
 
 @pytest.fixture(autouse=True)

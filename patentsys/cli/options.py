@@ -19,7 +19,7 @@ _SHARED = [
     click.option("--offline", is_flag=True, help="Send no request to any source."),
     click.option("--home", metavar="DIR", help="The library's folder. Default: PATENTSYS_HOME, or your data folder."),
 ]
-_FORMAT = click.option("--format", type=click.Choice(["table", "json", "csv"]), default="table", show_default=True)
+_FORMAT = click.option("--format", type=click.Choice(["table", "json", "csv"]), default="table", help="Default: table.")
 
 
 def with_library(body: Body) -> Callable[..., None]:

@@ -39,12 +39,11 @@ def home(tmp_path, monkeypatch):
     return tmp_path / AWKWARD
 
 
-def test_real_cron_runs_a_refresh_and_the_users_lines_stay(cli, tmp_path, require):
-    isolated = shutil.which("unshare") and not subprocess.run(["unshare", "-m", "true"], capture_output=True).returncode
-    require(shutil.which("cron") and isolated, "cron, and the right to make a mount namespace")
+def test_real_cron_runs_a_refresh_and_the_users_lines_stay(cli, tmp_path, require, namespaces):
+    require(shutil.which("cron"), "cron")
     cli("watch", "add", "w", "solar cell published:2020", "--demo")
     environment = os.environ | {"PYTHON": sys.executable}
-    subprocess.run(["unshare", "-m", "bash", "-c", CRON], cwd=tmp_path, env=environment, check=True)
+    subprocess.run([*namespaces, "bash", "-c", CRON], cwd=tmp_path, env=environment, check=True)
     before, during, after = ((tmp_path / name).read_text() for name in ("before", "during", "after"))
     assert (during.startswith(before), during.count("patentsys refresh"), after) == (True, 1, before)
     [watch] = cli("status", "--demo", "--format", "json").json["watches"]
