@@ -28,6 +28,7 @@ class Base:
 
     @property
     def home(self) -> Path:
+        """The library's folder."""
         return self._workspace.settings.home
 
     @property
@@ -43,6 +44,7 @@ class Base:
         return workspace
 
     def close(self) -> None:
+        """Stop the demo's site, if it runs. Nothing else stays open between calls."""
         self._open.close()
         self._serving = False
 
