@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _WHILE_WAITING = 1000  # the most documents that a search stops to embed
 _LEAST = 0.2  # texts with a lower cosine have nothing in common
-_UNDERSTOOD = 0.35  # if no document is this close, the closest are so by chance
+_UNDERSTOOD = 0.3  # if no document is this close, the closest are so by chance
 _STAND_INS = 5
 _OTHER_WORDINGS = 0.5
 _LIKENESS = 0.7

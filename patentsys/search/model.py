@@ -16,6 +16,7 @@ import numpy as np
 from patentsys.errors import PatentsysError, UsageError
 from patentsys.reporting import Reporter
 from patentsys.search.gists import Floats, unit
+from patentsys.store.gist import keywords
 
 HUB_MODEL = "Xenova/all-MiniLM-L6-v2"
 NETWORK, TOKENIZER = "model.onnx", "tokenizer.json"
@@ -33,15 +34,19 @@ class Model:
     tokenizer: bytes = field(repr=False)
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        """A vector of length 1 for each text. In a batch, a quantized model would let texts affect one another."""
+        """A vector of length 1 for each text, from two readings: as prose, and as keywords.
+
+        A patent repeats itself so much that the prose alone would use up the model's length before it has said all.
+        """
+        cut = [text[: 40 * _TOKENS] for text in texts]
+        return unit(np.array([self._read(text) + self._read(" ".join(keywords(text).values())) for text in cut]))
+
+    def _read(self, text: str) -> Floats:
+        """One at a time: in a batch, a quantized model would let texts affect one another."""
         session, tokenizer = _running.get(self.name) or _running.setdefault(self.name, self._start())
-        inputs = [entry.name for entry in session.get_inputs()]
-        vectors = []
-        for text in texts:
-            ids = np.array([tokenizer.encode(text[: 40 * _TOKENS]).ids], np.int64)
-            given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            vectors.append(session.run(None, {name: given[name] for name in inputs})[0][0].mean(0))
-        return unit(np.array(vectors))
+        ids = np.array([tokenizer.encode(text).ids], np.int64)
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return unit(session.run(None, {entry.name: given[entry.name] for entry in session.get_inputs()})[0][0].mean(0))
 
     def _start(self) -> tuple[Any, Any]:
         import onnxruntime

@@ -25,7 +25,7 @@ _MEANING = 2.0
 _JUDGED = 1.0
 _CITED = 0.5
 # A related document needs a good share of the best score. Less will do if few in the library have as much.
-_STRONG, _WEAK, _FEW = 0.3, 0.04, 0.05
+_STRONG, _WEAK, _FEW = 0.2, 0.04, 0.05
 
 
 @dataclass(frozen=True)

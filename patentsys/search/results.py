@@ -5,11 +5,10 @@ from dataclasses import dataclass, fields
 
 from patentsys.errors import UsageError
 from patentsys.query.tree import Or, Phrase, Query, TextField, wanted_phrases
-from patentsys.query.words import singular, split_words
 from patentsys.records import Patent
 from patentsys.search import highlight, matching
 from patentsys.search.ranking import Ranked, Stage, rank
-from patentsys.store.gist import main_groups, stem, summary
+from patentsys.store.gist import keywords, main_groups, summary
 from patentsys.store.patents import load
 from patentsys.workspace import Workspace
 
@@ -66,7 +65,7 @@ def read_results(workspace: Workspace, ranked: Sequence[Ranked]) -> dict[int, Re
 
 def shared_words(patent: Patent, themes: Mapping[str, float]) -> str:
     """Which of the telling stems a document has, in its own words."""
-    said = {stem(singular(word)): word for word in split_words(summary(patent.title, patent.abstract, patent.claims))}
+    said = keywords(summary(patent.title, patent.abstract, patent.claims))
     said |= {group: group for group in main_groups(patent.cpc or patent.ipc)}
     shared = [said[theme] for theme in themes if theme in said][:5]
     return f"shares: {', '.join(shared)}" if shared else "close to other results"

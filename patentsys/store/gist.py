@@ -6,7 +6,7 @@ from zlib import crc32
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
-from patentsys.query.words import terms
+from patentsys.query.words import singular, split_words, terms
 
 TITLE_WEIGHT = 3
 _CLASSES = 4
@@ -45,6 +45,15 @@ def gist(title: Iterable[str], body: Iterable[str], codes: Sequence[str] = ()) -
 
 def main_groups(codes: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(code.partition("/")[0] for code in codes))[:_CLASSES]
+
+
+def keywords(text: str) -> dict[str, str]:
+    """Each stem of a text, in order, with the first word that has it."""
+    found: dict[str, str] = {}
+    for word in split_words(text):
+        found.setdefault(stem(singular(word)), word)
+    found.pop("", None)
+    return found
 
 
 def stems(words: Iterable[str]) -> list[str]:

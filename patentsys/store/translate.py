@@ -7,6 +7,7 @@ from typing import get_args
 
 from tantivy import FieldType, Occur, Query, Schema, SchemaBuilder
 
+from patentsys.errors import QueryError
 from patentsys.query.tree import And, Code, Concept, DateField, Dates, Near, Node, Not, Or, Phrase, TextField
 from patentsys.query.tree import wanted_phrases as phrases_of
 from patentsys.query.words import prefix_terms, singular
@@ -82,31 +83,44 @@ def restricted(query: Query, *filters: Query | None, barred: Collection[int] = (
 
 
 def _near(one: Phrase, other: Phrase, distance: int) -> list[Query]:
-    """Each gap is spelled out, because Tantivy's slop would also loosen the phrases themselves."""
+    """Tantivy's slop would also loosen a phrase itself, so beside one each gap is spelled out.
+
+    Between two words, a slop around the middle gap reaches all the others.
+    """
+    slop = (distance - 1) // 2 if len(one.words) == len(other.words) == 1 else 0
+    gaps = range(slop, distance - slop)
     return [
-        _placed(field, [*enumerate(first.words), *enumerate(second.words, len(first.words) + gap)])
-        for (first, second), gap, field in product(((one, other), (other, one)), range(distance), one.fields)
+        _placed(field, [*enumerate(first.words), *enumerate(second.words, len(first.words) + gap)], slop)
+        for (first, second), gap, field in product(((one, other), (other, one)), gaps, one.fields)
     ]
 
 
-def _placed(field: str, words: list[tuple[int, str]]) -> Query:
+def _placed(field: str, words: list[tuple[int, str]], slop: int = 0) -> Query:
     if not any(word.endswith("*") for _, word in words):
         if len(words) == 1:
             return Query.term_query(SCHEMA, field, singular(words[0][1]), "freq")
-        return Query.phrase_query(SCHEMA, field, [(place, singular(word)) for place, word in words])
-    if len(words) == 1:
-        return Query.regex_query(SCHEMA, field, _pattern(words[0][1]))
-    return Query.regex_phrase_query(SCHEMA, field, [(place, _pattern(word)) for place, word in words])
+        return Query.phrase_query(SCHEMA, field, [(place, singular(word)) for place, word in words], slop)
+    try:
+        if len(words) == 1:
+            return Query.regex_query(SCHEMA, field, _pattern(words[0][1]))
+        return Query.regex_phrase_query(SCHEMA, field, [(place, _pattern(word)) for place, word in words], slop)
+    except ValueError:
+        raise QueryError("A word with * is too long to search for.") from None
 
 
 def _pattern(word: str) -> str:
-    """Words hold only letters and digits, so nothing needs escaping."""
-    return "|".join([word[:-1] + ".*", *prefix_terms(word[:-1])]) if word.endswith("*") else singular(word)
+    if not word.endswith("*"):
+        return _literal(singular(word))
+    return "|".join([_literal(word[:-1]) + ".*", *map(_literal, prefix_terms(word[:-1]))])
+
+
+def _literal(text: str) -> str:
+    return "".join(f"\\x{{{ord(character):x}}}" for character in text)
 
 
 def _code(code: Code) -> Query:
     if code.prefix:
-        return Query.regex_query(SCHEMA, code.field, "".join(f"\\x{{{ord(c):x}}}" for c in code.value) + ".*")
+        return Query.regex_query(SCHEMA, code.field, _literal(code.value) + ".*")
     values = [code.value]
     if code.field == "number":
         number = parse_number(code.value)

@@ -72,5 +72,7 @@ class View:
                 raise QueryError(
                     "A * in a phrase or beside NEAR stands for too many words. Give more letters before it."
                 ) from None
+            if "regex" in str(error).lower():
+                raise QueryError("A word with * is too long to search for.") from None
             self._discard()
             raise PatentsysError(f"The index is damaged ({error}). The next command rebuilds it.") from error

@@ -3,10 +3,11 @@
 import os
 import random
 import shutil
+from dataclasses import dataclass
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from patentsys import Library
@@ -96,7 +97,7 @@ days = st.sampled_from([None, *DAYS])
 leaves = st.one_of(
     concepts,
     st.builds(Phrase, words, st.sampled_from([("title",), ("abstract",), ("claims",), ("assignee",)])),
-    st.builds(Near, concepts, concepts, st.integers(1, 4)),
+    st.builds(Near, concepts, concepts, st.integers(1, 7)),
     st.sampled_from(
         [Code("cpc", "H01L31/04"), Code("cpc", "H01L3/", True), Code("cpc", "H0", True), Code("office", "EP")]
     ),
@@ -109,6 +110,12 @@ trees = st.recursive(
 )
 
 
+@dataclass(repr=False)
+class Mixed:
+    workspace: Workspace
+    held: dict
+
+
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory):
     workspace, dice, held = Workspace(Settings(tmp_path_factory.mktemp("mixed"))), random.Random(1), {}
@@ -117,20 +124,21 @@ def mixed(tmp_path_factory):
         with workspace.store.write() as db:
             held |= zip(add(db, patents, "test").ids, patents, strict=True)
         workspace.index.catch_up()
-    return workspace, held
+    return Mixed(workspace, held)
 
 
 @settings(max_examples=max(300, settings.default.max_examples))
 @given(trees)
+@example(Phrase(("c++", "cel*")))
 def test_the_index_agrees_with_a_plain_reading(mixed, tree):
-    workspace, held = mixed
+    workspace, held = mixed.workspace, mixed.held
     assert sorted(workspace.index.ids(tree)) == [id for id, patent in held.items() if satisfies(patent, tree)]
 
 
 @given(words)
 def test_a_title_is_marked_exactly_when_it_matches(mixed, asked):
     phrase = Phrase(asked, ("title",))
-    for patent in mixed[1].values():
+    for patent in mixed.held.values():
         assert bool(spans(patent.title, phrase, "title")) == satisfies(patent, phrase)
 
 

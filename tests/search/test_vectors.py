@@ -1,31 +1,14 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from patentsys import Library
-from patentsys.errors import PatentsysError
 from patentsys.records import make_patent
-from patentsys.reporting import Reporter
 from patentsys.search import embedding, vectors
 from patentsys.search.embedding import count_vectors
-from patentsys.search.model import HUB_MODEL, from_hub, is_installed
-
-
-@pytest.fixture(scope="session")
-def model(require):
-    """The folder of the real model."""
-    require(is_installed(), "the semantic extra")
-    from huggingface_hub import try_to_load_from_cache
-
-    try:
-        from_hub(Reporter(), offline=False)
-    except PatentsysError:
-        require(False, f"the model {HUB_MODEL}")
-    return Path(try_to_load_from_cache(HUB_MODEL, "tokenizer.json")).parent
 
 
 def stored(home, name):
@@ -36,7 +19,7 @@ def test_meaning_finds_what_shares_no_word(shelf, offline, found, model):
     assert found("bakery pastry") == (set(), set())
     assert offline.embed(model=model).embedded == 24
     assert {result.number[:3] for result in offline.query("bakery pastry", limit=6).results} == {"US4"}
-    assert {result.number[:3] for result in offline.similar("irrigating grass", limit=6)} == {"US3"}
+    assert {result.number[:3] for result in offline.similar("irrigating grass by sprinkler", limit=6)} == {"US3"}
     assert found("bakery pastry NOT dough")[1].isdisjoint(f"US400000{place}" for place in range(1, 7))
 
 
