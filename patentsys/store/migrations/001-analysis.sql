@@ -20,3 +20,6 @@ CREATE TABLE assignee_names (
     blocks UINTEGER[] NOT NULL,
     cluster VARCHAR NOT NULL
 );
+
+-- How a source last failed on a query. Once the source has answered, `harvests` tells more.
+CREATE TABLE failed_fetches (query VARCHAR NOT NULL, source VARCHAR NOT NULL, status VARCHAR NOT NULL, message VARCHAR);
