@@ -32,9 +32,6 @@ _RANKINGS = (
     "pagerank",
 )
 _OTHERS = ("stage", "assignee-year", "assignee-cpc", "classes", "map", "concentration")
-_KEYS = {"stage": "year", "versus": "year", "assignee-year": "year", "assignee-cpc": "cpc", "classes": "cpc"}
-_KEYS |= {"map": "office", "concentration": "largest", "terms": "term", "citations": "number", "pagerank": "number"}
-_KEYS |= dict.fromkeys(("risers", "entrants"), "assignee")
 
 
 def _filters(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[tuple[str, str]]:
@@ -45,9 +42,23 @@ def _filters(_context: click.Context, _option: click.Parameter, values: tuple[st
 
 @click.command("trends")
 @click.argument("text", required=False)
-@click.option("--by", type=click.Choice(["year", *_RANKINGS, *_OTHERS]), metavar="WHAT", help="Default: year.")
-@click.option("--count", type=click.Choice(["families", "documents"]), default="families", show_default=True)
-@click.option("--date", type=click.Choice(["priority", "filed", "published"]), default="priority", show_default=True)
+@click.option(
+    "--by", type=click.Choice(["year", *_RANKINGS, *_OTHERS]), metavar="WHAT", help="One of the above. Default: year."
+)
+@click.option(
+    "--count",
+    type=click.Choice(["families", "documents"]),
+    default="families",
+    show_default=True,
+    help="What to count.",
+)
+@click.option(
+    "--date",
+    type=click.Choice(["priority", "filed", "published"]),
+    default="priority",
+    show_default=True,
+    help="The date that puts each in a year.",
+)
 @click.option("--versus", multiple=True, metavar="TEXT", help="Another query on the same chart. Repeatable.")
 @click.option(
     "--where",
@@ -61,9 +72,14 @@ def _filters(_context: click.Context, _option: click.Parameter, values: tuple[st
     type=click.Choice(["section", "class", "subclass", "group", "subgroup"]),
     help="Of cpc or ipc. Default: subclass.",
 )
-@click.option("--limit", type=click.IntRange(1), help="Rows of a ranking. Default: 20 in a table, else all.")
 @click.option(
-    "-o", "--output", metavar="FILE", help="A report (.html), or a network for Pajek (.net) or Gephi (.gexf)."
+    "--limit", type=click.IntRange(1), metavar="N", help="Rows of a ranking. Default: 20 in a table, else all."
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False),
+    help="A report (.html), or a network for Pajek (.net) or Gephi (.gexf).",
 )
 @with_fetching
 @with_expansion
@@ -72,13 +88,13 @@ def trends(library: Library, out: Output, text: str | None, **options: Any) -> i
     """Count the matches of TEXT, fetched as by `query`, or with no TEXT the whole library.
 
     \b
-    --by year, stage                        over time; applications against grants
-         assignee, inventor, office, map    who and where
-         cpc, ipc, classes                  at one --level, or as a tree
-         assignee-year, assignee-cpc        the top assignees, spread out
-         risers, entrants, terms            the last three whole years against earlier ones
-         concentration, network             the largest assignees' share; who files with whom
-         citations, pagerank                the most influential
+    --by year, stage                      over time; applications and grants
+         assignee, inventor, office, map  who and where
+         cpc, ipc, classes                at one --level, or as a tree
+         assignee-year, assignee-cpc      the top assignees, spread out
+         risers, entrants, terms          the last three whole years' change
+         concentration, network           the leaders' share; co-filing
+         citations, pagerank              the most influential
     """
     trend = library.trends(text, **options)
     for outcome in trend.sources:
@@ -101,15 +117,12 @@ def _print(out: Output, trend: Trend, most: int) -> None:
     if out.format == "csv":
         out.csv(headings, rows)
     elif rows:
-        named = {"key": _KEYS.get(trend.by, trend.by), "count": trend.unit}
-        if trend.periods:
-            named |= {"before": trend.periods[0], "count": trend.periods[1]}
         shown = rows[:most] if trend.by in _RANKINGS else rows
-        out.table([named.get(heading, heading) for heading in headings], shown)
+        out.table(trend.headings(), shown)
         if len(shown) < len(rows):
             out.line(f"The first {len(shown)} of {len(rows):,} rows; --limit shows more.")
     for growth in trend.growth:
-        out.line(f"Growth{f' of {growth.series}' if growth.series else ''}: {growth}.")
+        out.line(str(growth))
     for note in trend.notes:
         out.line(note)
 
@@ -117,7 +130,7 @@ def _print(out: Output, trend: Trend, most: int) -> None:
 @click.command("names")
 @click.argument("words", metavar="[TEXT | merge NAME... | split SPELLING...]", nargs=-1)
 @click.option("--as", "name", metavar="NAME", help="What a merged group is called. Default: as the first NAME's group.")
-@click.option("--limit", type=click.IntRange(1), help="Groups to list. Default: 500 in a table, else all.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Groups to list. Default: 500 in a table, else all.")
 @with_library
 def names(library: Library, out: Output, words: tuple[str, ...], name: str | None, limit: int | None) -> None:
     """Show the groups of assignee names, or those that contain TEXT.

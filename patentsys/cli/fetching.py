@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from patentsys.cli.options import with_sources
+
 if TYPE_CHECKING:
     from patentsys.harvest.run import Outcome
 
@@ -19,13 +21,17 @@ STRANDED = (
 def with_fetching(body: Callable[..., None]) -> Callable[..., None]:
     """The options arrive as `fetch`, `sources` and `refresh`."""
     fetch = click.option(
-        "--fetch", default="500", show_default=True, callback=_count_or_all, metavar="N|all", help="Records a source."
+        "--fetch",
+        default="500",
+        show_default=True,
+        callback=_count_or_all,
+        metavar="N|all",
+        help="How many records to fetch from each source.",
     )
-    sources = click.option("--source", "sources", multiple=True, metavar="NAME", help="Ask this source. Repeatable.")
     refresh = click.option(
         "--refresh", is_flag=True, help="Expand and fetch again, even within a day of the last time."
     )
-    return fetch(sources(refresh(body)))
+    return fetch(with_sources(refresh(body)))
 
 
 def outcome_line(outcome: Outcome) -> str:

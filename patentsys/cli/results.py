@@ -59,11 +59,15 @@ def print_documents(out: Output, patents: Sequence[Patent]) -> None:
         out.data(patents, columns, ([getattr(patent, name) for name in columns] for patent in patents))
         return
     for place, patent in enumerate(patents):
-        out.line("\n" * bool(place) + f"{patent.number}  {patent.title or ''}".rstrip() + "\n")
+        if place:
+            out.line()
+        out.line(f"{patent.number}  {patent.title or ''}".rstrip())
+        out.line()
         for name in (*_FACTS, "sources"):
             if value := getattr(patent, name):
                 out.line(f"{name.upper() if len(name) == 3 else name.title():<11}{cell_text(value)}")
         texts = {"Abstract": patent.abstract, "Claims": "\n".join(patent.claims), "Description": patent.description}
         for heading, text in texts.items():
             if text:
-                out.line(f"\n{heading}\n{text}")
+                for paragraph in ("", heading, *text.splitlines()):
+                    out.line(paragraph)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 import tantivy
 
 from patentsys.errors import PatentsysError
-from patentsys.search.gists import Floats
+from patentsys.search.gists import Floats, unit
 from patentsys.store.translate import among
 from patentsys.store.view import Entry, View
 from patentsys.workspace import Workspace
@@ -25,7 +26,6 @@ _LEAST = 0.2  # texts with a lower cosine have nothing in common
 _UNDERSTOOD = 0.3  # if no document is this close, the closest are so by chance
 _STAND_INS = 5
 _OTHER_WORDINGS = 0.5
-_LIKENESS = 0.7
 
 
 class Meaning:
@@ -35,8 +35,7 @@ class Meaning:
     def embed(self, wordings: Sequence[str]) -> Floats:
         """One vector for several ways to say a thing, of which the first counts most."""
         first, *others = self._model.embed(wordings)
-        aim = first + _OTHER_WORDINGS * np.mean(others, 0) if others else first
-        return aim / np.linalg.norm(aim)  # type: ignore[no-any-return]
+        return unit(first + _OTHER_WORDINGS * np.mean(others, 0) if others else first)
 
     def nearest(self, aim: Floats, count: int, allowed: Callable[[tantivy.Query], tantivy.Query]) -> dict[int, float]:
         found = {id: cosine - _LEAST for id, cosine in self._stored.nearest(aim, 2 * count).items() if cosine > _LEAST}
@@ -69,12 +68,12 @@ class Meaning:
 
     def centred(self, vectors: Floats) -> Floats:
         """Less what all patents have in common."""
-        return (vectors - self._mean) / np.sqrt(max(1 - float(self._mean @ self._mean), 0.1), dtype=np.float32)
+        return (vectors - self._mean) / math.sqrt(max(1 - float(self._mean @ self._mean), 0.1))
 
 
 def joint_likeness(in_words: Floats, centred: Floats) -> Floats:
     cosines = centred @ centred.T
-    return in_words + _LIKENESS * cosines * cosines
+    return in_words + cosines * cosines
 
 
 def open_meaning(workspace: Workspace) -> Meaning | None:

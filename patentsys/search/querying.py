@@ -6,11 +6,10 @@ from functools import partial
 from typing import Literal, get_args
 
 from patentsys.errors import UsageError
-from patentsys.harvest.ledger import FRESH, now
+from patentsys.harvest.ledger import FRESH, coverage, now
 from patentsys.harvest.run import Outcome, harvest
 from patentsys.query.tree import Node, Query, Term
 from patentsys.search import matching
-from patentsys.search.embedding import keep_up
 from patentsys.search.expansion import fix, prepare
 from patentsys.search.ranking import Ranking, Stage, rank
 from patentsys.search.results import Result, check_counts, search
@@ -54,9 +53,7 @@ def run_query(
         raise UsageError(f"details must be all, shown or none, not {details!r}.")
     online = not workspace.settings.offline
     query = prepare(workspace, text, expand=expand, without=without, refresh=refresh and online, online=True)
-    if online:
-        fix(workspace, query)
-    outcomes = harvest(workspace, query, sources=sources, fetch=cap, refresh=refresh)
+    outcomes = collect(workspace, query, sources=sources, fetch=cap, refresh=refresh)
     if online:
         shown = partial(rank, workspace, query, limit, matches_only=matches_only, stage=stage)
         if details == "all":
@@ -68,9 +65,25 @@ def run_query(
                 with workspace.store.write() as db:
                     db.execute("DELETE FROM detailed WHERE query = ? AND matches_only = ?", [query.key, matches_only])
                     db.execute("INSERT INTO detailed VALUES (?, ?, ?, ?)", [query.key, matches_only, limit, now()])
-        keep_up(workspace)
+        if (workspace.settings.home / "vectors").exists():
+            from patentsys.search.embedding import keep_up
+
+            keep_up(workspace)
     found = search(workspace, query, limit=limit, matches_only=matches_only, stage=stage)
     return Answer(list(query.terms), outcomes, found.matches, found.results, query.tree)
+
+
+def collect(
+    workspace: Workspace, query: Query, *, sources: Sequence[str], fetch: int | None, refresh: bool
+) -> list[Outcome]:
+    """Harvest under a fixed expansion. If nothing could be fetched it is let go: DBpedia may have been down too."""
+    if not workspace.settings.offline:
+        fix(workspace, query)
+    outcomes = harvest(workspace, query, sources=sources, fetch=fetch, refresh=refresh)
+    if outcomes and all(outcome.failed for outcome in outcomes) and not coverage(workspace, query):
+        with workspace.store.write() as db:
+            db.execute("DELETE FROM expansions WHERE query = ?", [query.key])
+    return outcomes
 
 
 def _detail(workspace: Workspace, query: Query, outcomes: list[Outcome], shown: Callable[[], Ranking]) -> None:

@@ -6,11 +6,12 @@ from patentsys.search.gists import Floats, Gists, highest, scaled
 
 SEEDS = 30  # the best documents so far, which feedback takes to be relevant
 _STEMS = 200
-_FEEDBACK = 3.5
-_VECTOR_FEEDBACK = 1.0
+_FEEDBACK = 3.0
+_VECTOR_FEEDBACK = 2.0
 _NEIGHBOURS = 10
-_BLEND = 0.6
+_BLEND = 0.7
 _STEPS = 3
+_EMPHASIS = 2.0  # a few strong neighbours say more than many middling ones
 _SOLITUDE = 0.5  # how far a document with only distant neighbours is discounted
 
 
@@ -41,10 +42,10 @@ def with_neighbours(scores: Floats, likeness: Floats) -> Floats:
     ties = np.take_along_axis(others, neighbours, 1) ** 2
     strength = ties.sum(1, keepdims=True)
     ties /= strength + _SOLITUDE * strength.mean() + 1e-9
-    blended = scores
+    blended = own = scores**_EMPHASIS
     for _ in range(_STEPS):
-        blended = (1 - _BLEND) * scores + _BLEND * (ties * blended[neighbours]).sum(1)
-    return blended
+        blended = (1 - _BLEND) * own + _BLEND * (ties * blended[neighbours]).sum(1)
+    return blended ** (1 / _EMPHASIS)
 
 
 def standout(cosines: Floats) -> Floats:

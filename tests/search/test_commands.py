@@ -50,6 +50,11 @@ def test_no_network_and_nothing_held_is_a_failure_and_not_no_hits(cli):
     assert (answer["sources"][0]["status"], answer["results"]) == ("unreachable", [])
 
 
+def test_a_failed_first_fetch_does_not_fix_the_expansion(cli):
+    assert cli("query", "rotor blade").status == 1
+    assert cli("sql", "SELECT count(*) AS fixed FROM expansions", "--format", "csv").out.split() == ["fixed", "0"]
+
+
 def test_no_network_still_shows_what_is_held(shelf, cli):
     ran = cli("query", "solar cell")
     assert ran.status == 3
