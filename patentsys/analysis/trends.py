@@ -15,8 +15,9 @@ from patentsys.analysis.totals import yearly_trends
 from patentsys.analysis.values import Trend
 from patentsys.analysis.view import View, open_view
 from patentsys.errors import UsageError
-from patentsys.harvest.run import Outcome, harvest
-from patentsys.search.expansion import fix, prepare
+from patentsys.harvest.run import Outcome
+from patentsys.search.expansion import prepare
+from patentsys.search.querying import collect
 from patentsys.search.results import check_counts
 from patentsys.workspace import Workspace
 
@@ -89,8 +90,7 @@ def _fetch(
         return []
     options = {"expand": selection.expand, "refresh": refresh, "online": True}
     query = prepare(workspace, selection.text, without=selection.without, **options)
-    fix(workspace, query)
-    return harvest(workspace, query, sources=sources, fetch=fetch, refresh=refresh)
+    return collect(workspace, query, sources=sources, fetch=fetch, refresh=refresh)
 
 
 def _after(view: View, outcomes: dict[str, list[Outcome]]) -> View:
