@@ -20,6 +20,7 @@ from lxml import html
 from patent_client_agents.google_patents.parsers import extract_claims, extract_metadata
 
 from patentsys.extract import markup
+from patentsys.records import class_code, parse_date, parse_number
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 PEER_FIELDS = "publication_number title abstract_text inventors assignees filing_date priority_date ipc_classifications"
@@ -66,6 +67,8 @@ def compare(title: str, files: list[bytes], peer_name: str, peer: Callable[[list
     rates, counts = dict.fromkeys(readers, 0.0), {}
     for _ in range(rounds):
         for name, reader in readers.items():
+            for spelling in (parse_number, parse_date, class_code):
+                spelling.cache_clear()  # or one round would do the next one's work
             start = time.process_time()
             counts[name] = reader(files)
             rates[name] = max(rates[name], counts[name] / (time.process_time() - start))

@@ -9,15 +9,20 @@
       <patent>
         <xsl:apply-templates select="us-bibliographic-data-grant | us-bibliographic-data-application"/>
         <xsl:for-each select="abstract/p"><abstract><xsl:apply-templates/></abstract></xsl:for-each>
-        <xsl:apply-templates select="claims/claim"/>
+        <xsl:for-each select="claims/claim">
+          <!-- As USPTO writes a claim, line ends keep its parts apart. Without them, spaces must. -->
+          <claim>
+            <xsl:choose>
+              <xsl:when test="text()"><xsl:value-of select="."/></xsl:when>
+              <xsl:otherwise><xsl:apply-templates/></xsl:otherwise>
+            </xsl:choose>
+          </claim>
+        </xsl:for-each>
         <xsl:if test="$descriptions"><description><xsl:value-of select="description"/></description></xsl:if>
       </patent>
     </page>
   </xsl:template>
 
-  <!-- As USPTO writes a claim, line ends keep its parts apart. Without them, spaces must. -->
-  <xsl:template match="claim[text()]"><claim><xsl:value-of select="."/></claim></xsl:template>
-  <xsl:template match="claim"><claim><xsl:apply-templates/></claim></xsl:template>
   <xsl:template match="claim-text | li | br | entry"><xsl:text> </xsl:text><xsl:apply-templates/></xsl:template>
 
   <xsl:template match="us-bibliographic-data-grant | us-bibliographic-data-application">

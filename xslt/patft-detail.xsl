@@ -2,31 +2,31 @@
 <xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
     xmlns:p="urn:patentsys"
     xmlns:re="http://exslt.org/regular-expressions"
+    xmlns:set="http://exslt.org/sets"
     xmlns:func="http://exslt.org/functions" extension-element-prefixes="func"
-    exclude-result-prefixes="p re">
+    exclude-result-prefixes="p re set">
   <xsl:import href="shared/uspto.xsl"/>
 
+  <xsl:key name="heading" match="center" use="normalize-space()"/>
   <xsl:key name="field" match="td" use="normalize-space(translate(preceding-sibling::*[1], '&#160;', ' '))"/>
 
   <xsl:template match="/html[starts-with(normalize-space(head/title), 'United States Patent')]">
     <xsl:variable name="number"
         select="key('field', 'United States Patent') | key('field', 'United States Patent Application')"/>
-    <!-- The sections after the front page are bare text between centred headings. -->
-    <xsl:variable name="text" select="substring-before(concat(p:lines(body), '* * * * *'), '* * * * *')"/>
-    <xsl:variable name="claims" select="substring-after($text, '§claims§')"/>
+    <xsl:variable name="description" select="key('heading', 'Description')[.//i]"/>
     <page>
       <patent>
         <number><xsl:value-of select="concat(p:clean($number), p:clean(key('field', 'Kind Code')))"/></number>
         <title><xsl:value-of select=".//font[@size = '+1'][normalize-space()]"/></title>
-        <abstract><xsl:value-of select="p:heading('Abstract')/following-sibling::p[1]"/></abstract>
-        <claims><xsl:value-of select="substring-before(concat($claims, '§description§'), '§description§')"/></claims>
+        <abstract><xsl:value-of select="key('heading', 'Abstract')/following-sibling::p[1]"/></abstract>
+        <claims><xsl:value-of select="p:section(key('heading', 'Claims')[.//i], $description)"/></claims>
         <!-- A design has one claim, on the front page. -->
         <claim>
-          <xsl:value-of select="substring-after(p:heading('Claims')[not(.//i)]
+          <xsl:value-of select="substring-after(key('heading', 'Claims')[not(.//i)]
               /following::text()[normalize-space()], 'CLAIM')"/>
         </claim>
         <xsl:if test="$descriptions">
-          <description><xsl:value-of select="substring-after($text, '§description§')"/></description>
+          <description><xsl:value-of select="p:section($description[last()])"/></description>
         </xsl:if>
 
         <published>
@@ -89,17 +89,21 @@
     </page>
   </xsl:template>
 
-  <xsl:template mode="lines" match="center[.//i and normalize-space() = 'Claims']">§claims§</xsl:template>
-  <xsl:template mode="lines" match="center[.//i and normalize-space() = 'Description']">§description§</xsl:template>
-
-  <func:function name="p:heading">
-    <xsl:param name="words"/>
-    <func:result select="//center[normalize-space() = $words][1]"/>
+  <!-- The sections after the front page are bare text, from a centred heading to the next one or to a row of stars. -->
+  <func:function name="p:section">
+    <xsl:param name="heading"/>
+    <xsl:param name="next" select="/.."/>
+    <xsl:variable name="rest" select="$heading[1]/ancestor-or-self::*/following-sibling::node()"/>
+    <xsl:variable name="text" select="p:lines(set:leading($rest, set:intersection($next, $rest)))"/>
+    <func:result select="substring-before(concat($text, '* * * * *'), '* * * * *')"/>
   </func:function>
+
+  <!-- This ends the claims where a tag left open holds both their last lines and the next heading. -->
+  <xsl:template mode="lines" match="center[.//i and normalize-space() = 'Description']">* * * * *</xsl:template>
 
   <func:function name="p:rows">
     <xsl:param name="heading"/>
-    <func:result select="p:heading($heading)/following::table[1]//tr[not(th)][td[2]]"/>
+    <func:result select="key('heading', $heading)/following::table[1]//tr[not(th)][td[2]]"/>
   </func:function>
 
   <!-- Bold too are a country, which is inside brackets, and AppFT's town and state, each after a single <br>. -->

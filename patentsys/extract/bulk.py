@@ -20,7 +20,10 @@ ROOTS = {
 _ROOT = re.compile(rb"<(%b)[\s>]" % b"|".join(ROOTS))
 _SEQUENCE_LISTING = re.compile(rb"<(?:sequence-cwu|ST26SequenceListing)[\s>]")  # follows its patent as a document
 _DECLARATIONS = re.compile(rb"(?:\s|\x1a|\xef\xbb\xbf|<\?.*?\?>|<!--.*?-->|</?[\w-]+>)*+", re.DOTALL)
-_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.]{0,31});")
+_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.]{0,31});")
+_CITATIONS = re.compile(rb"<((?:us-)?references-cited>)")
+# A cited patent's <document-id>, as far as the name and the date that follow its number
+_CITED = re.compile(rb"<patcit[^>]*+>\s*+(<document-id>(?:[^<]*+<(?!name>|date>|/document-id>))*+[^<]*+)")
 _POSITION = re.compile(r",? line \d+(?:, column \d+)?")
 
 
@@ -48,11 +51,13 @@ def parse_document(document: bytes, *, descriptions: bool) -> tuple[etree._Eleme
     layout, description = next(parts for root, parts in ROOTS.items() if document.startswith(root, 1))
     if not descriptions:
         document = _without(description, document)  # most of the bytes, and so of the time
-    text = _ENTITY.sub(_character, document.decode() if document.isascii() else decode(document))
-    if text.startswith('<PATDOC DTD="2.4"'):
-        text = _with_tags_closed(text)
+    if layout == "bulk-xml":
+        document = _with_short_citations(document)
+    document = _ENTITY.sub(_character, document if document.isascii() else decode(document).encode(errors="replace"))
+    if document.startswith(b'<PATDOC DTD="2.4"'):
+        document = _with_tags_closed(document.decode()).encode()
     try:
-        return trees.parse_xml(text), layout
+        return trees.parse_xml(document), layout
     except BadRecord as error:
         raise BadRecord(_POSITION.sub("", str(error))) from None  # those are not the file's line numbers
 
@@ -69,10 +74,20 @@ def _without(name: bytes, document: bytes) -> bytes:
     return document[:start] + document[end + len(name) + 3 :] if 0 < start < end else document
 
 
-def _character(entity: re.Match[str]) -> str:
+def _with_short_citations(document: bytes) -> bytes:
+    """Citations are most of a grant's elements. Their categories and classes, and those of literature, are not read."""
+    if not (opening := _CITATIONS.search(document)) or (end := document.find(b"</" + opening[1], opening.end())) < 0:
+        return document
+    start = opening.end()
+    cited = b"</document-id>".join([*_CITED.findall(document, start, end), b""]).translate(None, b"\r\n")
+    return b"%b<citation><patcit>%b</patcit></citation>%b" % (document[:start], cited, document[end:])
+
+
+def _character(entity: re.Match[bytes]) -> bytes:
     """An entity that no standard names is kept as text, so that the reader sees that something stood there."""
-    characters = html5.get(entity[1] + ";") or _GREEK.get(entity[1]) or entity[0]
-    return "".join(f"&#{ord(character)};" for character in characters)
+    name = entity[1].decode()
+    characters = html5.get(f"{name};") or _GREEK.get(name) or f"&{name};"
+    return b"".join(b"&#%d;" % ord(character) for character in characters)
 
 
 # ISO 8879's Greek letters, from &agr; to &OHgr;, are the one set of the DTDs that HTML did not take over.

@@ -14,6 +14,7 @@ from patentsys.extract.claims import split_claims
 from patentsys.records import Patent, make_patent, parse_date, parse_number
 
 _FIRST_PATENT_YEAR = 1790
+_DIGIT_GROUPING = re.compile(r"[\s,.']")
 
 
 class Link(NamedTuple):
@@ -45,25 +46,32 @@ class Page:
 def read_common(page: etree._Element, number: str | None = None) -> Page:
     """`number` serves for a record that states none."""
     patents, rejected = [], []
-    records = page.findall("patent")
+    parts: defaultdict[object, list[etree._Element]] = defaultdict(list)
+    for element in page:
+        parts[element.tag].append(element)
+
+    def first(name: str) -> str:
+        return (parts[name][0].text or "").strip() if name in parts else ""
+
+    records = parts["patent"]
     for position, record in enumerate(records, 1):
         try:
             patents.append(_patent(record, number))
         except BadRecord as error:
             rejected.append(Rejection(f"record {position}" if len(records) > 1 else "", str(error)))
-    total = re.sub(r"[\s,.']", "", page.findtext("total", ""))
+    total = _DIGIT_GROUPING.sub("", first("total"))
     if total and not (total.isdecimal() and len(total) < 19):
         raise BadRecord(f"its hit count '{total[:40]}' is not a number")
     return Page(
         patents=patents,
         rejected=rejected,
         total=int(total) if total else None,
-        next=page.findtext("next", "").strip() or None,
-        links=_links(page, "link"),
-        error=" ".join(page.findtext("error", "").split()) or None,
-        cites=_links(page, "cites"),
-        cited_by=_links(page, "cited-by"),
-        withheld=len(page.findall("withheld")),
+        next=first("next") or None,
+        links=_links(parts["link"]),
+        error=" ".join(first("error").split()) or None,
+        cites=_links(parts["cites"]),
+        cited_by=_links(parts["cited-by"]),
+        withheld=len(parts["withheld"]),
     )
 
 
@@ -109,9 +117,9 @@ def _claimed_date(text: str) -> date | None:
     return None
 
 
-def _links(page: etree._Element, tag: str) -> list[Link]:
+def _links(elements: list[etree._Element]) -> list[Link]:
     links: dict[str, Link] = {}
-    for element in page.iterchildren(tag):
+    for element in elements:
         number = None
         with suppress(BadRecord):
             number = str(parse_number(element.get("number", "")))

@@ -14,6 +14,7 @@ from patentsys.extract import text as encodings
 MAX_BYTES = 100_000_000  # of one document
 MAX_DEPTH = 256  # libxml2's own limit
 
+_XML_PARSER = etree.XMLParser(encoding="utf-8", resolve_entities="internal", no_network=True, collect_ids=False)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CONTROLS_TO_SPACES = bytes(byte if byte >= 32 or byte in b"\t\n\r" else 32 for byte in range(256))
 _CONTROL_REFERENCE = re.compile(rb"&#(?:0*+[12]?\d|0*+3[01]|[xX]0*+1?[\da-fA-F]);")
@@ -43,17 +44,16 @@ def parse(text: str) -> etree._Element:
     if _HTML.match(text):
         return parse_html(text)
     try:
-        return parse_xml(text)
+        return parse_xml(text.lstrip().encode(errors="replace"))
     except BadRecord:
         if _XML.match(text):
             raise
         return parse_html(text)  # a fragment, or a page that leaves out <html>
 
 
-def parse_xml(text: str) -> etree._Element:
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities="internal", no_network=True, collect_ids=False)
+def parse_xml(utf8: bytes) -> etree._Element:
     try:
-        return etree.fromstring(text.lstrip().encode(errors="replace"), parser)
+        return etree.fromstring(utf8, _XML_PARSER)
     except etree.XMLSyntaxError as error:
         raise BadRecord(f"it is not well-formed XML: {error.msg}") from None
 

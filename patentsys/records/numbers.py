@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from patentsys.errors import BadRecord
@@ -13,6 +14,9 @@ _SEPARATORS = re.compile(r"[\s,./_\-\u2010-\u2015\u2212()]")
 _US = re.compile(r"(?:US)?(D|DES|RE|PP|H|T|X|RX|AI)?(\d{1,13})([A-Z]\d?)?", re.ASCII)
 _FOREIGN = re.compile(r"([A-Z]{2})([A-Z]{0,3}\d{1,15}(?:[A-Z]{1,6}\d{2,7}){0,2}[A-Z]??)([A-Z]\d?)?", re.ASCII)
 _LENS_ID = re.compile(r"\d{3}(-\d{3}){3}-\d\d[\dX]", re.ASCII)
+_NOT_ZERO = re.compile(r"[1-9]")
+_OFFICE = re.compile(r"(?!PI|MU)[A-Z]{2}")  # PI and MU are Brazil's series, not offices
+_US_APPLICATION = re.compile(r"US(?:(?:19|20)\d\d(\d{8})[AP]?|(\d{7}))")  # DOCDB puts the year before the series
 _STAGES = {"A": "application", "B": "grant", "C": "grant", "U": "utility", "Y": "utility"}
 
 
@@ -45,6 +49,7 @@ class Number(NamedTuple):
         return self.stem == other.stem and (self.stage == other.stage or None in (self.stage, other.stage))
 
 
+@lru_cache(maxsize=1 << 13)  # a number is read at each step from its page to the store
 def parse_number(text: str) -> Number:
     """Read a publication number. One that names no office is taken to be a US number."""
     if plain := NORMAL_US.fullmatch(text):
@@ -94,13 +99,11 @@ def _serial(office: str, serial: str) -> str:
 def application_number(text: str, office: str = "") -> str | None:
     """Spell an application number so that two mentions of it are equal. `office` serves if the text names none."""
     compact = _SEPARATORS.sub("", text.upper())
-    if not any(character in "123456789" for character in compact):
+    if not _NOT_ZERO.search(compact):
         return None
-    if not re.match(r"(?!PI|MU)[A-Z]{2}", compact):  # PI and MU are Brazil's series, not offices
+    if not _OFFICE.match(compact):
         compact = office + compact
-    if found := re.fullmatch(r"US(?:19|20)\d\d(\d{8})[AP]?", compact):  # DOCDB puts the year before the series
-        return "US" + found[1]
-    if found := re.fullmatch(r"US(\d{7})", compact):
-        return "US0" + found[1]
+    if found := _US_APPLICATION.fullmatch(compact):
+        return "US" + (found[1] or "0" + found[2])
     # An older DOCDB number for the US is serial and year. Its kind stays, or it could pass for series and serial.
     return compact if compact.startswith("US") else re.sub(r"(?<=\d)A$", "", compact)

@@ -86,8 +86,8 @@ def make_patent(
 def _line(text: str | None) -> str:
     if not text:
         return ""
-    line = " ".join(text.split())
-    if not line.isprintable():
+    line = text.replace("\n", " ").strip()
+    if "  " in line or not line.isprintable():  # as no other white space is; most text need not be taken apart
         line = " ".join(_CONTROLS.sub(" ", line).split())
     return unicodedata.normalize("NFC", line)  # macOS keeps accents apart from their letters
 
