@@ -9,10 +9,12 @@ import os
 import re
 import sys
 import tempfile
+import tomllib
 import warnings
 import zipfile
 from collections import defaultdict
 from functools import cache
+from pathlib import Path
 
 import nltk
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
@@ -46,6 +48,8 @@ BRITISH = [
     *(("grey", "gray"), (r"gramme$", "gram"), ("aeroplane", "airplane"), ("aerofoil", "airfoil"), (r"disc$", "disk")),
     *(("ageing", "aging"), ("carburett", "carburet"), ("cheque", "check")),
 ]
+EXCEPTIONS = tomllib.loads(Path(__file__).with_name("wordnet.toml").read_text(encoding="utf-8"))
+DRIFTED, LUMPED = set(EXCEPTIONS["drifted"]), set(map(text_key, EXCEPTIONS["lumped"]))
 ACTION = re.compile(r"(?:ion|ment|sis|ance|ence|ure|age|ery|al)$")
 
 
@@ -101,6 +105,7 @@ def sense_rows(wordnet, uses):
         for place, lemma in enumerate(senses):
             synset = lemma.synset()
             names = [label(other) for other in synset.lemmas() if is_unambiguous(other, uses)]
+            names = [] if key in LUMPED else [name for name in names if text_key(name) not in LUMPED]
             synonyms = "|".join(name for name in names if f" {key} " not in f" {text_key(name)} ")
             usual = lemma.count() >= 5 and lemma.count() >= 0.8 * sum(other.count() for other in senses)
             rare = seen >= 10 and lemma.count() < seen / 4
@@ -128,6 +133,7 @@ def word_forms(wordnet, uses, american):
         if not verbs or not verb.isalpha() or len(verb) < 3 or verb in american:
             continue
         derived = {noun.name() for lemma in verbs for noun in lemma.derivationally_related_forms()} - {verb, *american}
+        derived -= DRIFTED
         stem = verb[: max(3, len(verb) - 3)]
         nouns = sorted(noun for noun in derived if noun.isalpha() and noun.startswith(stem) and len(noun) > len(verb))
         doing = irregular.get(verb) or re.sub("(?<![eyo])e$", "", verb) + "ing"

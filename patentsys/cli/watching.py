@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from patentsys.cli.output import Output
     from patentsys.library import Library
     from patentsys.watch.refreshing import Refreshed
-    from patentsys.watch.schedulers import Schedule
+    from patentsys.watch.scheduling import Schedule
     from patentsys.watch.watches import Watch
 
 _DAY = click.DateTime(["%Y-%m-%d"])
@@ -90,6 +91,7 @@ def list_changes(library: Library, out: Output, since: datetime | None, atom: Pa
 def refresh(library: Library, out: Output, names: tuple[str, ...], all: bool, loop: bool) -> int:
     """Run the watches that are due, or those named."""
     if loop:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # a container's first process would ignore it
         for refreshed in library.refresh_loop(*names, all=all):
             if refreshed.watches:
                 _runs(out, refreshed)

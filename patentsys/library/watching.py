@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from patentsys.watch.changes import Change
     from patentsys.watch.following import Followed
     from patentsys.watch.refreshing import Refreshed
-    from patentsys.watch.schedulers import Schedule
+    from patentsys.watch.scheduling import Schedule
     from patentsys.watch.watches import Watch
 
 
@@ -84,19 +84,19 @@ class Watching(Base):
 
     def schedule_install(self, scheduler: str | None = None, *, every: str = "1h") -> Schedule:
         """Have the system look for due watches this often."""
-        from patentsys.watch.schedulers import install
+        from patentsys.watch.scheduling import install
 
         return install(self._workspace.settings, self._workspace.reporter, scheduler, every)
 
     def schedule_show(self, scheduler: str | None = None) -> Schedule:
         """The scheduler's entry for this library, as it is or as it would be."""
-        from patentsys.watch.schedulers import show
+        from patentsys.watch.scheduling import show
 
         return show(self._workspace.settings, scheduler)
 
     def schedule_remove(self, scheduler: str | None = None) -> Schedule | None:
         """Remove that entry and give it, or None if there was none."""
-        from patentsys.watch.schedulers import remove
+        from patentsys.watch.scheduling import remove
 
         return remove(self._workspace.settings, scheduler)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import pairwise, starmap
 
 from patentsys.query.tree import Concept, Phrase, TextField
 from patentsys.query.words import singular, split_words
@@ -11,7 +12,8 @@ from patentsys.query.words import singular, split_words
 MAX_PHRASE = 6  # typed words
 STOPWORDS = frozenset((files("patentsys.knowledge") / "stopwords.txt").read_text(encoding="utf-8").split())
 
-_HYPHEN = re.compile(r"(?<=[^\W\d])-(?=\w)|(?<=\w)-(?=[^\W\d])")  # but 1-2 is not 12
+# Hyphens (but 1-2 is not 12), a possessive's ending and other apostrophes.
+_JOINTS = re.compile(r"(?<=[^\W\d])-(?=\w)|(?<=\w)-(?=[^\W\d])|(?<=[^\W\d])['’](?:[sS]\b|(?=[^\W\d]))")
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Typed:
 
     text: str
     words: tuple[str, ...]
-    closed: tuple[str, ...]  # the same with its hyphens closed up
+    closed: tuple[str, ...]  # the same as `close_up` writes it
 
     @classmethod
     def of(cls, text: str) -> "Typed":
@@ -75,12 +77,13 @@ def contains(key: str, part: str) -> bool:
     return f" {part} " in f" {key} "
 
 
-def close_hyphens(text: str) -> str:
-    return _HYPHEN.sub("", text)
+def close_up(text: str) -> str:
+    """As others write it: lithiumion, driver seat, OBrien."""
+    return _JOINTS.sub("", text)
 
 
 def typed_word(text: str, words: tuple[str, ...]) -> Typed:
-    return Typed(str(text), words, words if "*" in text else tuple(split_words(close_hyphens(text))))
+    return Typed(str(text), words, words if "*" in text else tuple(split_words(close_up(text))))
 
 
 def is_filler(text: str) -> bool:
@@ -97,22 +100,48 @@ def spans(run: Run) -> Iterator[tuple[int, int, Typed]]:
     for length in range(min(count, MAX_PHRASE), 1, -1):
         for start in range(count - length, -1, -1):
             part = run.typed[start : start + length]
-            if not any(word.is_prefix for word in part) and not any(w.text[-1] in ",;" for w in part[:-1]):
+            if not any(word.is_prefix for word in part) and all(starmap(_adjoin, pairwise(part))):
                 yield start, start + length, Typed.joined(part)
 
 
 def segments(run: Run, known: Callable[[Typed], bool]) -> list[Typed]:
-    """The run's concepts in their order. A run of nothing but stopwords is an operand, and is kept."""
-    if run.is_name:
-        return list(run.typed)
-    found: dict[int, Typed] = {}
-    free = set(range(len(run.typed)))
-    for start, end, phrase in spans(run):
+    """The run's concepts in their order."""
+    return [Typed.joined(run.typed[start:end]) for start, end in _places(run, known)]
+
+
+def stretches(run: Run, known: Callable[[Typed], bool]) -> list[Typed]:
+    """The same words, divided only where something stood between two concepts, as in "machine for learning"."""
+    joined: list[tuple[int, int]] = []
+    for start, end in _places(run, known):
+        follows = joined and joined[-1][1] == start and _adjoin(run.typed[start - 1], run.typed[start])
+        joined.append((joined.pop()[0] if follows else start, end))
+    return [Typed.joined(run.typed[start:end]) for start, end in joined]
+
+
+def _places(run: Run, known: Callable[[Typed], bool]) -> list[tuple[int, int]]:
+    """Where each concept starts and ends. A run of nothing but stopwords is an operand, and is kept."""
+    words = [place for place, word in enumerate(run.typed) if word.words]
+    free, found = set(words), []
+    for start, end, phrase in [] if run.is_name else spans(run):
         if free.issuperset(range(start, end)) and (known(phrase) or _is_lettered(run, start, end)):
-            found[start] = phrase
+            found.append((start, end))
             free.difference_update(range(start, end))
-    found |= {place: run.typed[place] for place in free if not is_filler(run.typed[place].text)}
-    return [found[place] for place in sorted(found)] or list(run.typed)
+    found += [(place, place + 1) for place in free if not _is_dropped(run, place)]
+    return sorted(found) or [(place, place + 1) for place in words]
+
+
+def _is_dropped(run: Run, place: int) -> bool:
+    text = run.typed[place].text
+    if run.is_name:  # An Li and On Semiconductor need their small words, and USPTO does not index these
+        return run.fields == ("assignee",) and text.lower() in ("of", "the", "for")
+    if text.lower() == "via":  # a preposition has words on both sides; a via hole and a blind via are things
+        return 0 < place < len(run.typed) - 1 and not is_filler(run.typed[place - 1].text) and is_filler(text)
+    return is_filler(text)
+
+
+def _adjoin(word: Typed, following: Typed) -> bool:
+    """Whether two words can be of one phrase. In "solar, wind", "solar & wind" and "+solar +wind" they cannot."""
+    return bool(word.words and following.words) and word.text[-1] not in ",;" and following.text[0] != "+"
 
 
 def _is_lettered(run: Run, start: int, end: int) -> bool:

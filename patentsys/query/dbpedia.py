@@ -7,7 +7,7 @@ import re
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -141,14 +141,20 @@ def _sparql(labels: Iterable[Label]) -> str:
 
 def _select(url: str, query: str) -> list[dict[str, Any]] | None:
     """The rows, or None if they are not all there: DBpedia sends those with status 200."""
+    from urllib.request import HTTPRedirectHandler, Request, build_opener
+
     from SPARQLWrapper import GET, JSON, POST, SPARQLWrapper
+
+    class SameHost(HTTPRedirectHandler):
+        def redirect_request(self, *reply: Any) -> Request | None:
+            return super().redirect_request(*reply) if urlsplit(reply[-1]).hostname == urlsplit(url).hostname else None
 
     endpoint = SPARQLWrapper(url, returnFormat=JSON, agent="patentsys")
     endpoint.setQuery(query)
     endpoint.setMethod(GET if len(query) <= _MAX_GET else POST)
     endpoint.setOnlyConneg(True)
-    endpoint.setTimeout(int(TIMEOUT) + 1)
-    with closing(endpoint.query().response) as reply:
+    # SPARQLWrapper's own opener would take the query's words to whatever host a redirect names.
+    with build_opener(SameHost).open(endpoint._createRequest(), timeout=TIMEOUT + 1) as reply:
         rows: list[dict[str, Any]] = json.loads(reply.read(_MAX_BYTES))["results"]["bindings"]
         partial = reply.status != 200 or any(name in reply.headers for name in _PARTIAL) or len(rows) >= MAX_ROWS
     return None if partial else rows

@@ -1,6 +1,6 @@
 """Gives each concept of a query its synonyms, within a bound on the size of the whole."""
 
-from collections.abc import Set
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from patentsys.query.concepts import Run, Typed, contains, segments, text_key
@@ -19,10 +19,21 @@ class Expander:
 
     synonyms: Synonyms
     size: int  # how many concepts the query has
-    without: Set[str] = frozenset()
+    without: Mapping[str, str]  # the terms to leave out, by their keys
     terms: list[Term] = field(default_factory=list)
-    dropped: set[str] = field(default_factory=set)
-    notes: list[str] = field(default_factory=list)
+    _dropped: set[str] = field(default_factory=set)
+    _cut_to: int | None = None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        notes = [
+            f"'{term}' is not one of the added terms, so leaving it out changes nothing. To exclude it, use NOT."
+            for key, term in self.without.items()
+            if key not in self._dropped
+        ]
+        if self._cut_to is not None:
+            notes.append(f"The query is long, so each concept gains {self._cut_to} terms at most.")
+        return tuple(notes)
 
     def concepts(self, run: Run) -> list[Node]:
         return [self._concept(typed, run) for typed in segments(run, self.synonyms.knows)]
@@ -37,11 +48,11 @@ class Expander:
         if own := self.synonyms.own(typed):  # what the user chose is not ours to cut
             room = max(room, len(own))
         if len(offered) > room and room < MAX_PER_CONCEPT:
-            self.notes.append(f"The query is long, so each concept gains {room} terms at most.")
-        self.dropped |= self.without & offered.keys()
+            self._cut_to = room
+        self._dropped |= self.without.keys() & offered.keys()
         # A term goes with its variants, and with any part of it that would still find it.
         kept = {text_key(one.term) for one in found if text_key(one.base) not in self.without}
-        kept -= {key for key in kept for unwanted in self.dropped if contains(unwanted, key)}
+        kept -= {key for key in kept for unwanted in self._dropped if contains(unwanted, key)}
         # The cut comes first, or leaving one term out would bring another in.
         added = [term for key, term in list(offered.items())[:room] if key in kept]
         self.terms += added

@@ -35,10 +35,13 @@ FIELDS = (*get_args(TextField), "cpc", "ipc", "office", "number", *get_args(Date
 _FOREIGN_SYNTAX = [
     (re.compile(pattern), advice)
     for pattern, advice in (
-        (r"^[-!][^\W\d]|^!$", "To exclude a term, write NOT before it."),
+        (r"^[-!][^\W\d]|^!$|^ANDNOT$", "To exclude a term, write NOT before it."),
         (r"\|", "To allow either term, write OR between them."),
-        (r"^(?:NEAR|ADJ)/?\d*$|^(?:WITH|SAME)\d+$|~\d*$", "To ask for words close together, write NEAR/3."),
-        (r"\w\?+\w|\w\$\d*$", "The only wildcard is a * at the end of a word."),
+        (
+            r"^(?:NEAR|ADJ)$|(?i:^(?:(?:near|adj)/?|with|same|w/|pre/)\d+$)|~\d*$",
+            "To ask for words close together, write NEAR/3.",
+        ),
+        (r"\w\?+\w|\w\$\d*$|[a-z]{2}#[a-z]|[a-z]{4}\+$", "The only wildcard is a * at the end of a word."),
         (
             r"(?i)\.(?:ti|ttl|ab|clm|as|in|pn|cpc)\.$|^(?:ti|ttl|ab|abst|cpc|ipc|pa|pn|pd)[=/]",
             "Write a field as title:word.",
@@ -61,10 +64,37 @@ class Parser:
         tokens = list(syntax.scan_values(lambda _: True))
         if all(token.type in ("NOT", "NEAR") or (token.type == "WORD" and is_filler(token)) for token in tokens):
             raise QueryError("The query has no words but stopwords. To search for those, put them in quotes.")
+        self._check_neighbours(syntax, tokens)
         tree = self._node(syntax, None)
         if not _selects(tree):
             raise QueryError("The query only excludes. Say what to find as well, as in: battery NOT lithium.")
         return tree
+
+    def _check_neighbours(self, syntax: ParseTree, tokens: list[Token]) -> None:
+        """What is well formed, but reads as something else than it would be taken for."""
+        for token in tokens:
+            if token == "-" and self.text[token.end_pos :][:1].strip():  # before a quote or a bracket
+                self._refuse("A - does not exclude. To exclude a term, write NOT before it.", token)
+        for clause in syntax.find_data("field"):
+            label, value = cast(tuple[Token, ParseTree], clause.children)
+            if value.data == "words":
+                self._check_reach(self._field(label), cast(Token, value.children[0]), tokens)
+
+    def _check_reach(self, name: str, value: Token, tokens: list[Token]) -> None:
+        """A field covers one word, and the next may look as if it were covered too."""
+        later = (token for token in tokens if (token.start_pos or 0) > (value.start_pos or 0))
+        word = next((token for token in later if token.type != "WORD" or not is_filler(token)), None)
+        if word is None or word.type != "WORD":
+            return
+        between = self.text[value.end_pos : word.start_pos]
+        is_alternative = between.strip().lower() == "or"
+        if self._is_text(name):
+            names_then_topic = name in ("assignee", "inventor") and value[0].isupper() and not word[0].isupper()
+            if not names_then_topic and not re.search(r"(?i)[()]|\band\b", between):
+                whole = " ".join(f"{value}{between}{word}".split())
+                self.notes.append(f"{name}: covers only '{value}'. For more words, write {name}:({whole}).")
+        elif ")" not in between and (advice := values.misread(name, value, word, is_alternative=is_alternative)):
+            self._refuse(f"{name}: covers only '{value}'. {advice} To search for '{word}' as a word, use quotes.", word)
 
     def _node(self, syntax: ParseTree, name: str | None) -> Node:
         return _joined(And, self._parts(syntax, name))
@@ -92,7 +122,9 @@ class Parser:
             case "quoted":
                 return [self._quoted(tokens[0], name)]
         if not self._is_text(name):
-            return [self._value(token, token, name) for token in tokens]
+            listed = [self._value(token, token, name) for token in tokens]
+            # A document has many classes, but one office, number and date, so a list of those means any of them.
+            return listed if name in ("cpc", "ipc") else [_joined(Or, listed)]
         return self._words(tokens, name)
 
     @staticmethod
@@ -104,7 +136,8 @@ class Parser:
         if name == "description" and not self.descriptions:
             self._refuse("Descriptions are not kept. To search them, set descriptions = true in config.toml.", token)
         if name not in FIELDS:
-            self._refuse(f"There is no field '{name}'. The fields are {', '.join(FIELDS)}.", token)
+            known = ", ".join(FIELDS)
+            self._refuse(f"There is no field '{name}'. The fields are {known}. Text with a : goes in quotes.", token)
         return name
 
     def _words(self, tokens: list[Token], name: str | None) -> list[Node]:
@@ -112,7 +145,7 @@ class Parser:
         for are_numbers, run in groupby(tokens, lambda token: name is None and values.is_pasted_number(token)):
             if are_numbers:  # no document has two numbers, so a pasted list means any of them
                 parts.append(_joined(Or, [self._value(token, token, "number") for token in run]))
-            elif typed := tuple(word for token in run if (word := self._typed(token)).words):
+            elif (typed := tuple(map(self._typed, run))) and any(word.words for word in typed):
                 parts += self.concepts(Run(typed, _fields(name)))
         if not parts:
             self._refuse(f"'{tokens[0]}' has no letters or digits to search for.", tokens[0])
@@ -126,6 +159,8 @@ class Parser:
             self.notes.append(f"'{token}' is searched for as a word. To exclude what follows it, write NOT.")
         elif re.fullmatch(r"[A-HY]\d\d[A-Z](?: *\d+(?:/\d+)?)?", token):
             self.notes.append(f"'{token}' is searched for as a word. For the class, write cpc:{token}.")
+        elif values.looks_like_number(token):
+            self.notes.append(f"'{token}' is searched for as a word. For the document, write number:{token}.")
         return typed_word(token, self._split(token, token))
 
     def _quoted(self, token: Token, name: str | None) -> Node:
@@ -152,6 +187,7 @@ class Parser:
         try:
             if name in ("cpc", "ipc"):
                 return values.read_class(cast(Literal["cpc", "ipc"], name), written)
+            written = written.rstrip(",;")
             if name == "office":
                 return values.read_office(written)
             if name == "number":

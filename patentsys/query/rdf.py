@@ -14,9 +14,9 @@ from rdflib.plugins.stores.memory import Memory
 from rdflib.term import Node
 
 from patentsys.errors import PatentsysError
-from patentsys.query.concepts import close_hyphens, text_key
+from patentsys.query.concepts import text_key
+from patentsys.query.lexicon import write_thesaurus
 from patentsys.query.redirects import page_name
-from patentsys.query.tables import new_table
 from patentsys.records import class_code
 
 FORMATS = {
@@ -26,12 +26,6 @@ FORMATS = {
 _OPENERS: dict[str, Callable[..., IO[bytes] | gzip.GzipFile]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _REDIRECTS = URIRef("http://dbpedia.org/ontology/wikiPageRedirects")
 _WANTED = {SKOS.prefLabel, SKOS.altLabel, SKOS.hiddenLabel, SKOS.notation, RDFS.label, _REDIRECTS}
-
-_SCHEMA = """
--- The roles are those of lexicon.Role.
-CREATE TABLE labels (concept INTEGER, place INTEGER, label TEXT, role TEXT, PRIMARY KEY (concept, place)) WITHOUT ROWID;
-CREATE TABLE keys (key TEXT, concept INTEGER, place INTEGER, PRIMARY KEY (key, concept, place)) WITHOUT ROWID;
-"""
 
 Labels = list[tuple[str, str]]  # each with its role
 
@@ -72,17 +66,7 @@ def compile_thesaurus(sources: Iterable[Path], target: Path) -> None:
             "or from dbo:wikiPageRedirects and rdfs:label."
         )
     rows = [(number, place, *label) for number, labels in enumerate(concepts) for place, label in enumerate(labels)]
-    with new_table(target, _SCHEMA) as table:
-        table.executemany("INSERT INTO labels VALUES (?, ?, ?, ?)", rows)
-        table.executemany(
-            "INSERT INTO keys VALUES (?, ?, ?)",
-            sorted(
-                (key, number, place)
-                for number, place, label, role in rows
-                if role != "class"
-                for key in {text_key(label), text_key(close_hyphens(label))}
-            ),
-        )
+    write_thesaurus(rows, target)
 
 
 def rdf_format(path: Path) -> str | None:

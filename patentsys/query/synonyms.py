@@ -54,11 +54,12 @@ class Synonyms:
         if paged and not found and not said.isascii():  # the English name has synonyms of its own
             paged += self._curated(Typed.of(paged[0].term), frozenset())
         names = [*found, *(Found(term, "library") for term in self.mined(typed)), *paged]
-        is_action = bool(wordnet.forms(typed.words[-1]))  # else "wind power installation" would become "installing"
+        forms = list(word_forms(said, wordnet))
+        is_action = bool(forms and wordnet.forms(typed.words[-1]))  # else a computer would be "data processing"
         return [
             *spelt,
             *names,
-            *(Found(term, "word form") for term in (*word_forms(said, wordnet), *turned(said, wordnet))),
+            *(Found(term, "word form") for term in (*forms, *turned(said, wordnet))),
             *(Found(term, "spelling", name.term) for name in names for term in spellings(name.term, wordnet)),
             *self._by_parts(typed),
             *(

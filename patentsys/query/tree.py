@@ -94,6 +94,7 @@ class Query:
     key: str  # identifies that tree and its options; fetches are kept under it
     tree: Node  # expanded
     terms: tuple[Term, ...] = ()
+    notes: tuple[str, ...] = ()  # on the expansion; they hold for as long as it does
 
 
 def children(node: Node) -> tuple[Node, ...]:

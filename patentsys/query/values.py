@@ -9,12 +9,37 @@ from patentsys.query.tree import Code, DateField, Dates
 from patentsys.records import class_code, parse_number
 
 # Only the large offices: drugs and standards have codes of the same shape, such as LY3009120.
-_PASTED_NUMBER = re.compile(r"(?:US|EP|WO|CN|JP|KR|DE|ZZ)[ -]?(?:\d[,/-]?){7,}(?:[ -]?[A-Z]\d?)?", re.I | re.ASCII)
+_OFFICES = "(?:US|EP|WO|CN|JP|KR|DE|ZZ)"
+_PASTED_NUMBER = re.compile(
+    rf"(?:{_OFFICES}[ -]?(?:\d[,/-]?){{7,}}|US-?(?:D|RE)\d{{5,7}})(?:[ -]?[A-Z]\d?)?[,;]?", re.I | re.ASCII
+)
+_LIKE_NUMBER = re.compile(r"(?:\d\d?,?\d{3},?\d{3}|20\d\d/?\d{7}|(?:D|RE)\d{5,7}|[A-Z]{2}\d{7,})(?:[A-Z]\d?)?[,;]?")
+_MISTAKEN_OFFICES = {"UK": "GB", "EU": "EP"}
 _PERIOD = re.compile(r"(\d{4})(?:[-/]?(\d\d)(?:[-/]?(\d\d))?)?", re.ASCII)
 
 
 def is_pasted_number(word: str) -> bool:
     return bool(_PASTED_NUMBER.fullmatch(word))
+
+
+def looks_like_number(word: str) -> bool:
+    return bool(_LIKE_NUMBER.fullmatch(word))
+
+
+def misread(field: str, value: str, word: str, *, is_alternative: bool) -> str | None:
+    """What to write instead, if the word after a field's value was surely meant for that field too."""
+    several = f"For either of two, write {field}:({value.rstrip(',;')} OR {word})."
+    if field in ("cpc", "ipc"):
+        if len(value) == 4 and re.fullmatch(r"\d{1,4}\*?", word) and not is_alternative:
+            return f"A main group has no space in it, as in {field}:{value}{word}."
+        return several if re.match(r"[A-HYa-hy]\d\d[A-Za-z](?![A-Za-z])", word) else None
+    if field == "office":
+        return several if re.fullmatch("[A-Za-z]{2}" if is_alternative else _OFFICES, word) else None
+    if field == "number":
+        return several if (not is_alternative if is_pasted_number(word) else looks_like_number(word)) else None
+    if re.fullmatch(r"(?:19|20)\d\d(?:[-/.]+\d*)*", word):
+        return f"Write a period as {field}:2015..2020, and several as {field}:(2015 OR 2020)."
+    return None
 
 
 def read_class(field: Literal["cpc", "ipc"], written: str) -> Code:
@@ -33,7 +58,10 @@ def read_class(field: Literal["cpc", "ipc"], written: str) -> Code:
 def read_office(written: str) -> Code:
     if not re.fullmatch("[A-Za-z]{2}", written.strip()):
         raise ValueError(f"'{written}' is not an office. An office has two letters, such as US, EP or WO.")
-    return Code("office", written.strip().upper())
+    office = written.strip().upper()
+    if office in _MISTAKEN_OFFICES:
+        raise ValueError(f"No office has the code {office}. Write office:{_MISTAKEN_OFFICES[office]}.")
+    return Code("office", office)
 
 
 def read_number(written: str) -> Code:

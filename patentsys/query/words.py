@@ -67,6 +67,23 @@ def prefix_terms(prefix: str) -> set[str]:
     return {term for plural in plurals if not (term := singular(plural)).startswith(prefix)}
 
 
+def regular_plural(one: str) -> str:
+    if one.endswith("y") and one[-2:-1] not in "aeiou":
+        return one[:-1] + "ies"
+    return one + ("es" if one.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def inflections(word: str) -> list[str]:
+    """What an office has to be asked for, to match all that the index takes for this word. The word comes first."""
+    if word.endswith("*"):
+        return [word, *sorted(prefix_terms(word[:-1]))]
+    one = singular(word)
+    odd = [many for many, its in _WHOLE.items() if its == one]
+    odd += [one.removesuffix(its) + end for end, its in _ENDINGS.items() if len(its) > 3 and one.endswith(its)]
+    regular = len(one) > 2 and one.isascii() and one.isalpha() and not one.endswith("sis")
+    return list(dict.fromkeys([word, one, *[regular_plural(one)] * regular, *odd]))
+
+
 def located_terms(text: str) -> Iterator[tuple[str, int, int]]:
     """Each term with its start and end in the text."""
     for found in _WORD.finditer(text):

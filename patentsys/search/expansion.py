@@ -1,7 +1,7 @@
 """Query text made ready to send and to match."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from patentsys.query.classes import class_moves, overlap
-from patentsys.query.concepts import Run, Typed, is_filler, phrase_key, segments, spans, text_key
+from patentsys.query.concepts import Run, Typed, is_filler, phrase_key, segments, spans, stretches, text_key
 from patentsys.query.dbpedia import DBpedia
 from patentsys.query.expander import Expander
 from patentsys.query.lexicon import Lexicon
@@ -33,7 +33,7 @@ def prepare(
     online: bool = False,
 ) -> Query:
     """Parse and expand `text`. A fixed expansion stands until `refresh`. Only with `online` is DBpedia asked."""
-    settings, note = workspace.settings, workspace.reporter.note
+    settings = workspace.settings
     syntax = read_syntax(text, _parser_cache(settings.home))
     unwanted = {text_key(term): term for term in ([without] if isinstance(without, str) else without)}
     runs: list[Run] = []
@@ -41,38 +41,42 @@ def prepare(
         synonyms = Synonyms(lexicon)
 
         def as_typed(run: Run) -> list[Node]:
-            """A run as one phrase: how it divides depends on what is known, and a query's identity must not."""
+            """For the query's identity, which must not depend on how words in a row divide into known phrases."""
             runs.append(run)
-            return [Typed.joined(segments(run, synonyms.knows)).concept(run.fields)]
+            parts = stretches(run, synonyms.knows)
+            # NOT and NEAR take one copy and leave the other, which tells `NOT a b` from `NOT (a b)`.
+            return [part.concept(run.fields) for part in parts for _ in range(2 if " " in part.text else 1)]
 
-        parser = Parser(text, as_typed, settings.descriptions)
-        typed = parser.parse(syntax)
-        for line in dict.fromkeys([*parser.notes, *_move_notes(typed)]):
-            note(line)
+        def as_concepts(run: Run) -> list[Node]:
+            return [part.concept(run.fields) for part in segments(run, synonyms.knows)]
+
+        def parse(concepts: Callable[[Run], list[Node]]) -> Node:
+            return Parser(text, concepts, settings.descriptions).parse(syntax)
+
+        parser = Parser(text, as_concepts, settings.descriptions)
+        plain, typed = parser.parse(syntax), parse(as_typed)
         concepts = [concept for run in runs for concept in segments(run, synonyms.knows)]
         capitals = [concept.words for concept in concepts if synonyms.means_abbreviation(concept)]
         topic = _digest(_outline(typed, exact=False), capitals)
-        key = _digest(_outline(typed, exact=True), capitals, expand, sorted(unwanted) if expand else [])
+        tied = sorted({word.keys[0] for run in runs for word in run.typed if len(word.words) > 1})  # H.264, not H 264
+        key = _digest(_outline(typed, exact=True), capitals, tied, expand, sorted(unwanted) if expand else [])
 
         if not refresh and (fixed := _fixed(workspace, key)):
-            return replace(fixed, text=text)
-        if not expand:
-            parser.concepts = lambda run: [part.concept(run.fields) for part in segments(run, synonyms.knows)]
-            return Query(text, topic, key, parser.parse(syntax))
-
-        synonyms.context = {term for phrase in phrases_of(typed) for term in phrase_key(phrase.words).split()}
-        synonyms.mined = partial(defined_terms, workspace, lexicon.wordnet)
-        synonyms.pages = DBpedia(settings, workspace.reporter).pages(
-            _worth_asking(runs, synonyms), ask=online and not settings.offline, refresh=refresh
-        )
-        expander = Expander(synonyms, len(concepts), unwanted.keys())
-        parser.concepts = expander.concepts
-        tree = parser.parse(syntax)
-    for line in dict.fromkeys(expander.notes):
-        note(line)
-    for term in (term for key, term in unwanted.items() if key not in expander.dropped):
-        note(f"'{term}' is not one of the added terms, so leaving it out changes nothing. To exclude it, use NOT.")
-    return Query(text, topic, key, tree, tuple(dict.fromkeys(expander.terms)))
+            query = replace(fixed, text=text)
+        elif not expand:
+            query = Query(text, topic, key, plain)
+        else:
+            synonyms.context = {term for phrase in phrases_of(plain) for term in phrase_key(phrase.words).split()}
+            synonyms.mined = partial(defined_terms, workspace, lexicon.wordnet)
+            synonyms.pages = DBpedia(settings, workspace.reporter).pages(
+                _worth_asking(runs, synonyms), ask=online and not settings.offline, refresh=refresh
+            )
+            expander = Expander(synonyms, len(concepts), unwanted)
+            tree = parse(expander.concepts)
+            query = Query(text, topic, key, tree, tuple(dict.fromkeys(expander.terms)), expander.notes)
+    for line in dict.fromkeys([*parser.notes, *_move_notes(plain), *query.notes]):
+        workspace.reporter.note(line)
+    return query
 
 
 def fix(workspace: Workspace, query: Query) -> None:

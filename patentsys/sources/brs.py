@@ -1,8 +1,9 @@
 """A narrowed tree in BRS, the query language of USPTO's Patent Public Search."""
 
 from patentsys.query.tree import Code, Dates, Near, Node, Phrase, wanted_phrases
+from patentsys.query.words import inflections, regular_plural, singular
 from patentsys.records import Number, parse_number
-from patentsys.sources.narrowing import bracketed, name_orders
+from patentsys.sources.narrowing import bracketed, has_signs, name_orders
 
 # An application seldom names an assignee, so its applicant stands for one.
 _FIELDS = {"title": "ti", "abstract": "ab", "claims": "clm", "description": "spec"}
@@ -11,6 +12,8 @@ _DATES = {"published": "@PD", "filed": "@AD"}
 
 
 def can_send(node: Node) -> bool:
+    if isinstance(node, Phrase):
+        return not has_signs(node)
     return not isinstance(node, Dates) or node.field in _DATES
 
 
@@ -43,12 +46,18 @@ def _clause(node: Node) -> str:
 def _words(node: Node) -> str:
     if isinstance(node, Near):
         return f"({_words(node.left)} NEAR{node.distance} {_words(node.right)})"
-    ways = [_in_a_row(words) for phrase in wanted_phrases(node) for words in _orders(phrase)]
+    ways = [_in_a_row(words) for phrase in wanted_phrases(node) for words in _ways(phrase)]
     return f"({' OR '.join(ways)})" if len(ways) > 1 else ways[0]
 
 
-def _orders(phrase: Phrase) -> list[tuple[str, ...]]:
-    return name_orders(phrase.words) if phrase.fields == ("inventor",) else [phrase.words]
+def _ways(phrase: Phrase) -> list[tuple[str, ...]]:
+    if phrase.fields == ("inventor",):
+        return name_orders(phrase.words)
+    *rest, last = phrase.words
+    one = singular(last)
+    paired = {one, one + "s", regular_plural(one)}  # `plurals` finds any of these by another, but not mice by mouse
+    forms = {one if form in paired else form: form for form in reversed(inflections(last))}
+    return [(*rest, form) for form in inflections(last) if form in forms.values()]
 
 
 def _in_a_row(words: tuple[str, ...]) -> str:

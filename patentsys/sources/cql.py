@@ -3,9 +3,9 @@
 from itertools import product
 
 from patentsys.query.tree import Code, Dates, Near, Node, Phrase, wanted_phrases
-from patentsys.query.words import singular
+from patentsys.query.words import inflections
 from patentsys.records import Number, parse_number
-from patentsys.sources.narrowing import bracketed, name_orders
+from patentsys.sources.narrowing import bracketed, has_signs, name_orders
 
 _INDEXES = {"title": "ti", "abstract": "ab", "assignee": "pa", "inventor": "in"}
 
@@ -16,6 +16,8 @@ def has_index(phrase: Phrase) -> bool:
 
 def can_send(node: Node) -> bool:
     match node:
+        case Phrase():
+            return not has_signs(node)
         case Dates(field):
             return field == "published"
         case Code(value=value, prefix=True):
@@ -67,21 +69,10 @@ def _terms(phrase: Phrase) -> list[str]:
     elif indexes == ["pa"]:
         ways = [phrase.words]
     else:  # the EPO does not match plurals by itself
-        ways = [(*phrase.words[:-1], last) for last in _with_plural(phrase.words[-1])]
+        ways = [(*phrase.words[:-1], last) for last in inflections(phrase.words[-1])]
     return [
         f'{index}="{" ".join(words)}"' for index in (["ta"] if indexes == ["ti", "ab"] else indexes) for words in ways
     ]
-
-
-def _with_plural(word: str) -> list[str]:
-    if len(word) < 3 or not (word.isascii() and word.isalpha()):
-        return [word]
-    one = singular(word)
-    if one.endswith("y") and one[-2] not in "aeiou":
-        many = one[:-1] + "ies"
-    else:
-        many = one + ("es" if one.endswith(("s", "x", "ch", "sh")) else "s")
-    return list(dict.fromkeys((word, one, many)))
 
 
 def _either(terms: list[str]) -> str:

@@ -86,6 +86,11 @@ def name_orders(words: tuple[str, ...]) -> list[tuple[str, ...]]:
     return list(dict.fromkeys((words, (words[-1], *words[:-1]))))
 
 
+def has_signs(phrase: Phrase) -> bool:
+    """An office would drop the signs of C++ and C#, or take them for wildcards, and find every C."""
+    return any(word.endswith(("+", "#")) for word in phrase.words)
+
+
 class _Fitter:
     def __init__(self, source: Source) -> None:
         self.source = source

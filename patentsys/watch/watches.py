@@ -70,6 +70,8 @@ def add(
         raise UsageError("A watch needs either query text or --feed.")
     if since and not feed:
         raise UsageError("--since is for a feed. In a query, write published:2020-01-01.. instead.")
+    if feed and (sources or without or not expand):
+        raise UsageError("A feed takes every publication, so --source, --without and --no-expand are not for it.")
     if feed is not None and (feed not in FEEDS or workspace.settings.demo):
         raise UsageError(f"The feeds are {' and '.join(FEEDS)}, and the demo has none.")
     interval = parse_interval(every) if every else None

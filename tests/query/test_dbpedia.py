@@ -147,6 +147,12 @@ def test_one_request_serves_a_whole_query_and_is_cached(endpoint, point, added):
     assert len(endpoint.requests) == 1
 
 
+def test_a_redirect_takes_the_words_to_no_other_host(endpoint, added, notes):
+    endpoint.status, endpoint.extra = 302, {"Location": endpoint.url.replace("127.0.0.1", "localhost")}
+    added("jet engine", online=True)
+    assert (len(endpoint.requests), "unreachable" in notes[0]) == (1, True)
+
+
 def test_nothing_is_sent_offline_or_for_names_and_quotes(endpoint, point, added):
     added("jet engine")
     added('assignee:acme "secret sauce"', online=True)

@@ -52,6 +52,17 @@ def test_added(added, text, term, origin):
         ("node", "lymph gland"),
         ("virtual machine", "virtual device"),
         ("electric vehicle", "ev"),
+        ("solution", "solver"),
+        ("composition", "composer"),
+        ("gear transmission", "transmitter"),
+        ("blood pressure", "blood pressing"),
+        ("computer", "data processing"),
+        ("stroller", "baby carrier"),
+        ("ball bearing", "roller bearing"),
+        ("glass fiber", "optical fiber"),
+        ("optical fiber", "glass fiber"),
+        ("impedance", "resistivity"),
+        ("vacuum pump", "air pump"),
     ],
 )
 def test_not_added(added, text, term):
@@ -81,9 +92,10 @@ def test_without_drops_a_term_with_its_variants_and_brings_in_no_other(added, no
     assert notes == []
 
 
-def test_without_an_unknown_term_says_so(added, notes):
+def test_without_an_unknown_term_says_so_each_time(workspace, added, notes):
+    fix(workspace, prepare(workspace, "solar cell", without=["jail cell"]))
     added("solar cell", without=["jail cell"])
-    assert "'jail cell' is not one of the added terms" in notes[0]
+    assert ["'jail cell' is not one of the added terms" in note for note in notes] == [True, True]
 
 
 def test_a_long_query_stays_within_the_bound(added, notes):
@@ -105,6 +117,37 @@ def test_identity(workspace):
         assert other[0] == topic and other[1] != key
     for text in ('"solar cell"', "solar AND cell", "title:(solar cell)", "solar cell NOT roof"):
         assert identity(text)[0] != topic
+
+
+@pytest.mark.parametrize(
+    ("fetched", "other"),
+    [
+        ("machine learning", "machine for learning"),
+        ("glass fiber", "glass, fiber"),
+        ("oven NOT (glass door)", "oven NOT glass door"),
+        ("oven NOT glass door", "oven NOT (glass door)"),
+    ],
+)
+def test_a_query_is_not_answered_as_another_with_the_same_words(workspace, fetched, other):
+    own = prepare(workspace, other)
+    fix(workspace, first := prepare(workspace, fetched))
+    assert prepare(workspace, other).tree == own.tree != first.tree
+    assert own.topic != first.topic
+
+
+def test_words_tied_by_a_sign_are_another_search_than_the_same_words_apart(workspace):
+    assert prepare(workspace, "H.264").key != prepare(workspace, "H 264").key
+
+
+def test_a_thesaurus_compiled_under_other_rules_for_words_is_still_found(library, added, tmp_path, monkeypatch):
+    (tmp_path / "mine.ttl").write_text(
+        '@prefix skos: <http://www.w3.org/2004/02/skos/core#> . <urn:x> skos:prefLabel "frobs"; skos:altLabel "zork" .'
+    )
+    with monkeypatch.context() as earlier:
+        earlier.setattr(words, "VERSION", 0)
+        earlier.setattr("patentsys.query.concepts.singular", str)
+        library.knowledge_add(tmp_path / "mine.ttl")
+    assert added("frob") == {"zork": "mine"}
 
 
 def test_an_expansion_stays_fixed_until_a_refresh(workspace, hold, added):

@@ -58,6 +58,23 @@ MEANINGS = {
     "filed:2015..2020-02": "filed:2015-01-01..2020-02-29",
     "priority:2020-03-01..": "priority:2020-03-01..",
     "filed:..1999": "filed:..1999-12-31",
+    "x and/or y": "(x OR y)",
+    "solar & wind": "(solar AND wind)",
+    "+solar +wind": "(solar AND wind)",
+    "NOT lithium charger": "(NOT lithium AND charger)",
+    "driver's seat": "(driver-s|driver AND seat)",
+    "inventor:O’Brien": "inventor:o-brien|inventor:obrien",
+    "via hole": "(via AND hole)",
+    "filling a via quickly": "(filling AND via AND quickly)",
+    "baking via steam": "(baking AND steam)",
+    "assignee:(The University of Utah)": "(assignee:university AND assignee:utah)",
+    "office:(US, EP)": "(office:US OR office:EP)",
+    "office:US EV": "(office:US AND ev)",
+    "number:(7654321 7654322)": "(number:US7654321 OR number:US7654322)",
+    "number:7654321 OR US7654322": "(number:US7654321 OR number:US7654322)",
+    "US7654321; USD939807": "(number:US7654321 OR number:USD939807)",
+    "filed:(2019 2020)": "(filed:2019-01-01..2019-12-31 OR filed:2020-01-01..2020-12-31)",
+    "cpc:(H04L G06N)": "(cpc:H04L* AND cpc:G06N*)",
     "(a OR b) published:2020": "((a OR b) AND published:2020-01-01..2020-12-31)",
 }
 
@@ -83,6 +100,18 @@ def test_meaning(parsed, text):
         ("oven titel:door", "no field 'titel'", 5),
         ("description:oven", "descriptions = true", 0),
         ("oven -glass", "write NOT", 5),
+        ('oven -"glass door"', "write NOT", 5),
+        ("oven -(glass OR door)", "write NOT", 5),
+        ("oven near3 door", "NEAR/3", 5),
+        ("oven W/3 door", "NEAR/3", 5),
+        ("comput+", "only wildcard", 0),
+        ("Nd:YAG laser", "goes in quotes", 0),
+        ("office:UK", "office:GB", 7),
+        ("office:US OR EP", r"office:\(US OR EP\)", 13),
+        ("cpc:H04L OR G06N", r"cpc:\(H04L OR G06N\)", 12),
+        ("cpc:H04L 9", "cpc:H04L9", 9),
+        ("filed:2015 to 2020", "filed:2015..2020", 14),
+        ("number:7654321 US7654322", "covers only", 15),
         ("oven | kiln", "write OR", 5),
         ("oven ADJ2 door", "NEAR/3", 5),
         ("oven NEAR/0 door", "distance", 5),
@@ -118,6 +147,21 @@ def test_descriptions_are_searched_once_they_are_kept(workspace, parsed):
 def test_a_lower_case_not_is_a_word_and_a_note_says_so(parsed, notes):
     assert parsed("oven not glass") == "(oven AND not AND glass)"
     assert notes == ["'not' is searched for as a word. To exclude what follows it, write NOT."]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("assignee:General Electric", ["assignee:(General Electric)."]),
+        ("title:oven OR kiln", ["title:(oven OR kiln)."]),
+        ("7,654,321", ["number:7,654,321."]),
+        ("assignee:Siemens turbine", []),
+        ("title:oven AND door", []),
+    ],
+)
+def test_a_note_says_where_a_field_may_have_been_meant(parsed, notes, text, advice):
+    parsed(text)
+    assert [note.partition("write ")[2] for note in notes] == advice
 
 
 @pytest.mark.parametrize(("code", "other"), [("H01L31", "H10F"), ("H10F", "H01L31"), ("H01L51/50", "H10K")])

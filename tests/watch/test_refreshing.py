@@ -128,6 +128,43 @@ def test_neither_a_new_synonym_nor_an_old_export_is_news(office, cli, put, tmp_p
     assert refreshed(cli)["new"] == ["EP0000002A1"]
 
 
+def test_an_old_export_is_no_news_to_a_topic_that_has_long_been_quiet(office, cli, put):
+    office.publish(office.record(6_000_000, date(2001, 1, 2)))
+    cli("watch", "add", "w", "widget")
+    refreshed(cli)
+    put(make_patent("EP1A1", title="Widget", published=date(2010, 1, 6)))
+    assert refreshed(cli)["new"] == []
+
+
+def test_a_late_addition_that_came_another_way_during_a_failure_is_still_reported(office, cli):
+    office.publish(office.record(9_000_000, JULY))
+    cli("watch", "add", "w", "widget")
+    refreshed(cli)
+    office.publish(office.record(5_000_000, date(2003, 5, 6)))
+    cli("query", "title:widget")
+    office.options.sign_in = True
+    assert refreshed(cli)["new"] == []
+    office.options.sign_in = False
+    assert refreshed(cli)["new"] == ["US5000000B2"]
+
+
+def test_a_watch_that_cannot_be_searched_does_not_stop_the_next(office, cli, put):
+    put(make_patent("EP1A1", title="Widget"))
+    cli("watch", "add", "a", "x" * 2000 + "*")
+    cli("watch", "add", "b", "widget")
+    runs = cli("refresh", "--format", "json").json["watches"]
+    assert [(run["name"], run["status"]) for run in runs] == [("a", "bad-query"), ("b", "ok")]
+
+
+def test_sigterm_stops_the_loop_as_ctrl_c_does(office, cli):
+    cli("watch", "add", "w", "widget")
+    command = [sys.executable, "-m", "patentsys", "refresh", "--loop"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as loop:
+        loop.stdout.readline()
+        loop.terminate()
+        assert "Stopped." in loop.communicate()[1]
+
+
 def test_the_demo_has_news_and_a_feed_of_it(cli, monkeypatch, tmp_path):
     cli("watch", "add", "<all>", "office:ZZ published:2026-10-01..", "--every", "7d", "--demo")
     monkeypatch.setenv("PATENTSYS_DEMO_UNTIL", "2026-11-15")
@@ -166,6 +203,7 @@ def test_runs_never_overlap(cli, home):
         (["add", "x"], "either query text or --feed"),
         (["add", "x", "gadget", "--every", "often"], "not an interval"),
         (["add", "x", "gadget", "--since", "2020-01-01"], "--since is for a feed"),
+        (["add", "x", "--feed", "uspto-grants", "--source", "epo"], "takes every publication"),
         (["remove", "x"], "The watches are: w"),
         (["changes", "x"], "no watch 'x'"),
     ],
