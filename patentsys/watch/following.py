@@ -28,7 +28,8 @@ DECAY = 0.5
 RELEVANT = 0.5
 LONE_LIKENESS = 0.2  # the yardstick where there is only one match
 LEAST = 0.1  # with less than this to pass on, a trail has gone cold
-FREE_BATCH, FREE_ROUNDS = 200, 5  # held documents cost no look-up, so only time bounds them
+# Held documents cost no look-up, so only time bounds them: a few batches at the start, and one after each look-up.
+FREE_BATCH, FIRST_BATCHES = 200, 5
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ class _Crawl:
         known = matching.standing(workspace, query)
         self._barred, self._related = set(known.decided(False)), set(known.related)
         self._unsaved: list[tuple[int, float, str]] = []
+        self._ids: dict[str, int | None] = {}  # by stem, of the links that wait for a visit; None if not held
+        self._citers: dict[int, tuple[str, float]] = {}  # the number and relevance of held documents, by id
         self.found: dict[int, Find] = {}
         with workspace.store.read() as db:
             self.trail = Trail(db, query.topic)
@@ -91,12 +94,13 @@ class _Crawl:
     def run(self, budget: int) -> None:
         workspace, offices = self._workspace, self._offices
         tried: set[tuple[str, str]] = set()  # a step that no source could answer waits for a later run
+        for _ in range(FIRST_BATCHES - 1):
+            self._visit_held()
         while True:
-            for _ in range(FREE_ROUNDS):
-                if not self._visit_held():
-                    break
+            self._visit_held()
             self._save()
-            link = next((link for link in self.trail.waiting() if (link.stem, link.step) not in tried), None)
+            unheld = (link for link in self._waiting() if link.step != "visit" or self._ids[link.stem] is None)
+            link = next((link for link in unheld if (link.stem, link.step) not in tried), None)
             if not link or offices.asked >= budget or offices.failures or workspace.settings.offline:
                 return
             workspace.reporter.progress("Following citations", offices.asked, budget)
@@ -106,13 +110,16 @@ class _Crawl:
     def _look_up(self, link: Link) -> None:
         number = parse_number(link.number)
         if link.step == "visit":
-            self._offices.document(number)  # once it is held, the next round visits it
+            self._offices.document(number)
+            del self._ids[link.stem]  # once it is held, the next round visits it
         elif link.step == "cited":
             if patent := self._offices.document(number):
                 self._link_cited(patent, _bequest(link))
                 self.trail.change(link, step="done")
         elif citers := self._offices.citing(number):
-            self._link_citers([(link, patent) for patent in citers.patents])
+            for patent, score in zip(citers.patents, self._relevance(citers.patents), strict=True):
+                self._link_citer(link, patent.number, score)
+                self._ids.pop(parse_number(patent.number).stem, None)
             self.trail.change(link, step="cited" if self._is_bare_row(number) else "done")
 
     def _is_bare_row(self, number: Number) -> bool:
@@ -120,18 +127,24 @@ class _Crawl:
         with self._workspace.store.read() as db:
             return not any(patent.cited or patent.claims for patent in load(db, find(db, [number])[number]).values())
 
-    def _visit_held(self) -> bool:
-        """Visit the best of the waiting documents that need no look-up. Gives whether there were any."""
-        links = {link: parse_number(link.number) for link in self.trail.waiting() if link.step == "visit"}
+    def _waiting(self) -> list[Link]:
+        """Best first. `_ids` then knows of each visit among them."""
+        links = self.trail.waiting()
+        new = {parse_number(link.number) for link in links if link.step == "visit" and link.stem not in self._ids}
+        if new:
+            with self._workspace.store.read() as db:
+                self._ids |= {number.stem: next(iter(ids), None) for number, ids in find(db, new).items()}
+        return links
+
+    def _visit_held(self) -> None:
+        """Visit the best of the waiting documents that need no look-up."""
+        links = [link for link in self._waiting() if link.step == "visit"]
+        visits = [(link, id) for link in links if (id := self._ids[link.stem]) is not None][:FREE_BATCH]
+        if not visits:
+            return
         with self._workspace.store.read() as db:
-            ids = find(db, links.values())
-            visits = [(link, ids[number][0]) for link, number in links.items() if ids[number]][:FREE_BATCH]
-            if not visits:
-                return False
             patents = load(db, [id for _, id in visits])
-            citer_ids = citing(db, [links[link] for link, _ in visits])
-            citers = load(db, [id for ids in citer_ids.values() for id in ids])
-        forward = []
+        promising = []
         for (link, id), likely in zip(visits, self._relevance([patents[id] for _, id in visits]), strict=True):
             patent = patents[id]
             score = 0.0 if id in self._barred else max(likely, RELEVANT * (id in self._matches))
@@ -143,19 +156,31 @@ class _Crawl:
             judged = replace(link, number=patent.number, own=score)
             if _bequest(judged) >= LEAST and id not in self._barred:
                 self._link_cited(patent, _bequest(judged))
-                forward += [(judged, citers[citer]) for citer in citer_ids[links[link]]]
-        self._link_citers(forward)
-        return True
+                promising.append(judged)
+        self._link_held_citers(promising)
 
     def _link_cited(self, patent: Patent, inherited: float) -> None:
         for number in filter(cited_number, patent.cited):
             self.trail.offer_cited(number, inherited, f"cited by {patent.number}")
 
-    def _link_citers(self, pairs: list[tuple[Link, Patent]]) -> None:
-        for (parent, patent), score in zip(pairs, self._relevance([patent for _, patent in pairs]), strict=True):
-            self.trail.offer_citing(patent.number, _bequest(parent), score, f"cites {parent.number}")
+    def _link_held_citers(self, parents: list[Link]) -> None:
+        numbers = [parse_number(parent.number) for parent in parents]
+        with self._workspace.store.read() as db:
+            citers = citing(db, numbers)
+            rows = db.execute(
+                "SELECT id, number, title, abstract FROM patents WHERE id IN (SELECT unnest(?::INTEGER[]))",
+                [list({id for ids in citers.values() for id in ids} - self._citers.keys())],
+            ).fetchall()
+        scores = self._relevance([Patent(*row[1:]) for row in rows])
+        self._citers |= {id: (number, score) for (id, number, *_), score in zip(rows, scores, strict=True)}
+        for parent, number in zip(parents, numbers, strict=True):
+            for id in citers[number]:
+                self._link_citer(parent, *self._citers[id])
 
-    def _relevance(self, patents: list[Patent]) -> list[float]:
+    def _link_citer(self, parent: Link, number: str, score: float) -> None:
+        self.trail.offer_citing(number, _bequest(parent), score, f"cites {parent.number}")
+
+    def _relevance(self, patents: Sequence[Patent]) -> list[float]:
         """1 for a text that is as like the best matches as they are like each other."""
         scores = likeness(self._workspace, self._best, [_text(patent, True) for patent in patents])
         usual = (self._usual[bool(patent.abstract)] or LONE_LIKENESS for patent in patents)

@@ -38,6 +38,17 @@ def test_a_crawl_keeps_its_budget_resumes_and_asks_nothing_twice(home, monkeypat
     assert classes <= {"H01L", "H10F", "H10K", "H02S"}
 
 
+def test_a_held_document_costs_no_request_however_many_wait(put, cli, office, monkeypatch):
+    monkeypatch.setattr("patentsys.watch.following.FREE_BATCH", 1)
+    cited = [f"US{serial}B2" for serial in range(7_000_001, 7_000_021)]
+    put(
+        make_patent("US100", title="Sunstone", abstract=SOLAR, cited=cited),
+        *(make_patent(number, title="Wafer", abstract=SOLAR, claims=["1. A wafer."]) for number in cited),
+    )
+    assert cli("follow", "sunstone", "--budget", "8", "--format", "json").json["requests"] == 8
+    assert not [call for call in office.handler.seen if "/html" in call]
+
+
 def test_a_source_that_fails_is_reported_and_its_links_wait(put, cli):
     put(make_patent("US100", title="Sunstone", abstract=SOLAR, cited=["US1"]))
     ran = cli("follow", "sunstone", "--format", "json")
