@@ -22,7 +22,7 @@ import psutil
 import synthetic
 
 from patentsys import Library, Reporter
-from patentsys.analysis import citations, names
+from patentsys.analysis import names
 from patentsys.query.tree import And, Phrase, children
 from patentsys.search import expansion, vectors
 from patentsys.search.model import from_hub
@@ -168,7 +168,6 @@ def changes(file, home):
             for seed, path in enumerate(files, 1):
                 synthetic.write_parquet(path, 500, seed)
             row("Adding 500, searchable, with families and names", median(clock(add, path) for path in files))
-            row("Their citations, at the next dashboard", clock(citations.catch_up, library._workspace.store))
             give_vectors(library._workspace)
             row("`query` with vectors", warm(library.query, QUERIES))
         watched("`export` of all to Parquet", "export", "-o", copy / "all.parquet", "--home", copy)

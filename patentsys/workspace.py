@@ -1,8 +1,10 @@
 """What every feature works with."""
 
+from contextlib import AbstractContextManager
+
 from patentsys.reporting import Reporter
 from patentsys.settings import Settings
-from patentsys.store.database import Store
+from patentsys.store.database import Connection, Store
 from patentsys.store.index import TextIndex
 
 
@@ -14,3 +16,8 @@ class Workspace:
         self.reporter = Reporter() if reporter is None else reporter
         self.store = Store(settings.home)
         self.index = TextIndex(self.store, self.reporter)
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        """One opening of the library for several short reads. The index catches up first, outside the lock."""
+        self.index.view()
+        return self.store.read()

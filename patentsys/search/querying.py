@@ -1,6 +1,7 @@
 """The main job: expand a query, fetch what the sources have for it, and rank the library."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, get_args
@@ -52,8 +53,10 @@ def run_query(
     if details not in get_args(Details):
         raise UsageError(f"details must be all, shown or none, not {details!r}.")
     online = not workspace.settings.offline
-    query = prepare(workspace, text, expand=expand, without=without, refresh=refresh and online, online=True)
-    outcomes = collect(workspace, query, sources=sources, fetch=cap, refresh=refresh)
+    with nullcontext() if online else workspace.reading():
+        query = prepare(workspace, text, expand=expand, without=without, refresh=refresh and online, online=True)
+        outcomes = collect(workspace, query, sources=sources, fetch=cap, refresh=refresh)
+        matching.standing(workspace, query)  # kept for the ranking
     if online:
         shown = partial(rank, workspace, query, limit, matches_only=matches_only, stage=stage)
         if details == "all":

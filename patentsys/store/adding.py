@@ -15,6 +15,10 @@ from patentsys.store.database import Connection
 from patentsys.store.families import rejoin
 from patentsys.store.patents import COLUMNS
 
+_CITATIONS = r"""INSERT INTO cited_hashes SELECT id, md5_number_lower(stem), written[length(stem) + 1:]
+                 FROM (SELECT id, unnest(cited) AS written FROM patents WHERE id IN (SELECT unnest(?::INTEGER[]))),
+                      LATERAL (SELECT regexp_replace(written, '(\d)[A-Z]\d?$', '\1') AS stem)"""
+
 
 @dataclass
 class Stored:
@@ -103,13 +107,14 @@ class _Batch:
         if not self.rows and not self.absorbed:
             return
         if gone := [*self.replaced, *self.absorbed]:
-            for table in ("patents", "versions"):
+            for table in ("patents", "versions", "cited_hashes"):
                 db.execute(f"DELETE FROM {table} WHERE id IN (SELECT unnest(?::INTEGER[]))", [gone])
         types = {name: kind for name, kind, *_ in db.execute("DESCRIBE patents").fetchall()}
         record = {name: types.pop(name) for name in COLUMNS.split(", ")}
         _insert(db, "patents", "* EXCLUDE patent, patent.*", types | {"patent": record}, self.rows)
         shape = {"id": "INTEGER", "source": "VARCHAR", "fetched": "TIMESTAMP", "patent": "JSON"}
         _insert(db, "versions", "*", shape, self.versions)
+        db.execute(_CITATIONS, [[row["id"] for row in self.rows]])
         for old, new in self.absorbed.items():
             self.last_seq += 1
             db.execute("INSERT INTO tombstones VALUES (?, ?)", [old, self.last_seq])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -28,7 +29,7 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {
 class Store:
     """DuckDB admits one writing process or several readers, so nobody keeps it open between steps.
 
-    Never nest `read` and `write`, and never wait on a source or the index inside one.
+    Reads inside a read share its opening. A write nests with nothing, and neither waits on a source or the index.
     """
 
     patience = 10.0  # seconds to wait for a program that holds the file without our lock
@@ -38,17 +39,33 @@ class Store:
         self.home = home
         self.path = home / FILE
         self._current = False
+        self._thread = threading.local()
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        self._prepare()
-        with self.locked(writing=False), self._connect(read_only=True) as db:
+        if outer := getattr(self._thread, "reading", None):
+            with outer.cursor() as db:
+                yield db
+            return
+        if self._current or self.path.exists():
+            with self.locked(writing=False), self._connect(read_only=True) as db:
+                if self._current or self._is_current(db):
+                    self._thread.reading = db
+                    try:
+                        yield db
+                    finally:
+                        self._thread.reading = None
+                    return
+        self._migrate()
+        with self.read() as db:
             yield db
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction: all of it is stored, or none."""
-        self._prepare()
+        if not self._current:
+            with self.read():
+                pass
         with self.locked(writing=True), self._connect(read_only=False) as db:
             db.begin()
             yield db
@@ -56,12 +73,11 @@ class Store:
 
     def stamp(self) -> list[tuple[int, int]]:
         """Differs after any write, and costs no opening."""
-        self._prepare()
         stamps = []
         for path in (self.path, self.path.with_name(FILE + ".wal")):
             try:
                 stat = path.stat()
-            except FileNotFoundError:
+            except OSError:
                 continue
             stamps.append((stat.st_mtime_ns, stat.st_size))
         return stamps
@@ -117,47 +133,44 @@ class Store:
         except (OSError, sqlite3.Error) as error:
             raise PatentsysError(f"Cannot write in {self.home}. Is it read-only, or the disk full? {error}") from error
 
-    def _prepare(self) -> None:
-        """Create the library, or bring it up to the current format."""
-        if self._current:
-            return
-        scripts = sorted(
-            MIGRATIONS.glob("*.sql"), key=lambda script: (script.name[:3], "core" not in script.name, script)
-        )
-        latest = int(scripts[-1].name[:3])
-        with self.locked(writing=False):
-            found = self._format()
-        if found < latest:
-            with self.locked(writing=True):
-                found = self._format()
-                if found < latest:
-                    self._migrate([script for script in scripts if int(script.name[:3]) > found], latest)
-        if found > latest:
+    def _is_current(self, db: Connection) -> bool:
+        self._current = not self._pending(db)
+        return self._current
+
+    def _pending(self, db: Connection) -> list[Path]:
+        """The migrations that this library has not had."""
+        try:
+            [(found,)] = db.execute("SELECT format FROM library").fetchall()
+        except (duckdb.CatalogException, duckdb.BinderException):
+            raise PatentsysError(f"{self.path} is not a patentsys library.") from None
+        scripts = _scripts()
+        if found > _format(scripts[-1]):
             raise PatentsysError(
                 f"The library in {self.home} is of format {found}, from a newer patentsys; this one reads up to "
-                f"{latest}. Upgrade patentsys. The library is untouched."
+                f"{_format(scripts[-1])}. Upgrade patentsys. The library is untouched."
             )
-        self._current = True
+        return [script for script in scripts if _format(script) > found]
 
-    def _format(self) -> int:
-        if not self.path.exists():
-            return 0
-        with self._connect(read_only=True) as db:
-            try:
-                return int(db.execute("SELECT format FROM library").fetchall()[0][0])
-            except (duckdb.CatalogException, duckdb.BinderException):
-                raise PatentsysError(f"{self.path} is not a patentsys library.") from None
+    def _migrate(self) -> None:
+        """Create the library, or bring it up to the current format."""
+        with self.locked(writing=True):
+            # A new file is built under another name, since a kill can leave DuckDB's header half written.
+            path = self.path if self.path.exists() else self.path.with_name("new.duckdb")
+            for leftover in self.home.glob("new.duckdb*"):
+                leftover.unlink()
+            with self._connect(read_only=False, path=path) as db:
+                db.begin()
+                for script in self._pending(db) if path == self.path else _scripts():
+                    db.execute(script.read_text(encoding="utf-8"))
+                    db.execute("UPDATE library SET format = ?", [_format(script)])
+                db.commit()
+                db.execute("CHECKPOINT")
+            path.replace(self.path)
 
-    def _migrate(self, scripts: list[Path], target: int) -> None:
-        # A new file is built under another name, since a kill can leave DuckDB's header half written.
-        path = self.path if self.path.exists() else self.path.with_name("new.duckdb")
-        for leftover in self.home.glob("new.duckdb*"):
-            leftover.unlink()
-        with self._connect(read_only=False, path=path) as db:
-            db.begin()
-            for script in scripts:
-                db.execute(script.read_text(encoding="utf-8"))
-            db.execute("UPDATE library SET format = ?", [target])
-            db.commit()
-            db.execute("CHECKPOINT")
-        path.replace(self.path)
+
+def _scripts() -> list[Path]:
+    return sorted(MIGRATIONS.glob("*.sql"), key=lambda script: (_format(script), "core" not in script.name, script))
+
+
+def _format(script: Path) -> int:
+    return int(script.name[:3])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 
-from patentsys.records import Number, Patent, cited_number, parse_number
+from patentsys.records import Number, Patent, parse_number
 from patentsys.store.database import Connection
 
 COLUMNS = ", ".join(field.name for field in fields(Patent))  # selects what `Patent(*row)` takes
@@ -31,14 +31,17 @@ def find(db: Connection, numbers: Iterable[Number]) -> dict[Number, list[int]]:
 
 def citing(db: Connection, numbers: Sequence[Number]) -> dict[Number, list[int]]:
     """The ids of the documents that cite each number, with its kind or without."""
-    width = min((len(number.stem) for number in numbers), default=0)
     rows = db.execute(
-        """SELECT written, list(id) FROM (SELECT id, unnest(cited) written FROM patents)
-           WHERE left(written, ?) IN (SELECT unnest(?::VARCHAR[])) GROUP BY written""",
-        [width, [number.stem[:width] for number in numbers]],
+        """SELECT wanted, kind, list(id) FROM cited_hashes JOIN (SELECT unnest(?::VARCHAR[]) AS wanted)
+           ON stem = md5_number_lower(wanted) GROUP BY ALL""",
+        [list({number.stem for number in numbers})],
     )
     cited = defaultdict(list)
-    for written, ids in rows.fetchall():
-        if other := cited_number(written):
-            cited[other.stem].append((other, ids))
-    return {n: sorted({id for other, ids in cited[n.stem] if other.names(n) for id in ids}) for n in numbers}
+    for stem, kind, ids in rows.fetchall():
+        cited[stem].append((kind, ids))
+    return {
+        number: sorted(
+            {id for kind, ids in cited[number.stem] if number._replace(kind=kind).names(number) for id in ids}
+        )
+        for number in numbers
+    }

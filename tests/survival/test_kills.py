@@ -102,7 +102,8 @@ def test_embed(interrupt, start, widgets, whole, library, model):
 MIGRATE = """import pathlib, sys
 from patentsys.store import database
 database.MIGRATIONS = pathlib.Path(sys.argv[1])
-database.Store(pathlib.Path(sys.argv[2])).stamp()
+with database.Store(pathlib.Path(sys.argv[2])).read():
+    pass
 """
 
 

@@ -45,6 +45,9 @@ CREATE TABLE tombstones (id INTEGER NOT NULL, seq BIGINT NOT NULL);
 -- Hashes of what documents share with their family.
 CREATE TABLE links (id INTEGER NOT NULL, link UBIGINT NOT NULL);
 
+-- What each document cites: the hash of the number without its kind, and the kind. Reading `cited` itself is far slower.
+CREATE TABLE cited_hashes (id INTEGER NOT NULL, stem UBIGINT NOT NULL, kind VARCHAR NOT NULL);
+
 -- What a source returned for a query, and the clauses of that query which it was not sent (a tree, as JSON).
 CREATE TABLE hits (query VARCHAR NOT NULL, source VARCHAR NOT NULL, patent_id INTEGER NOT NULL);
 CREATE TABLE residuals (query VARCHAR NOT NULL, source VARCHAR NOT NULL, tree VARCHAR NOT NULL);
