@@ -28,11 +28,11 @@ function colours(...names) {
   return resolved;
 }
 
-function themed(layout) {
+function theme() {
   const [ink, text, faint, line, edge, card] = colours("ink", "text", "faint", "line", "edge", "card");
   const family = getComputedStyle(document.body).fontFamily;
   const axis = { gridcolor: line, zerolinecolor: edge, linecolor: edge, fixedrange: true, automargin: true };
-  const template = {
+  return {
     layout: {
       font: { family, size: 12, color: text },
       xaxis: axis,
@@ -42,14 +42,13 @@ function themed(layout) {
     },
     data: { bar: [{ insidetextfont: { color: ink } }] },
   };
-  return { ...layout, template, paper_bgcolor: "rgba(0,0,0,0)", plot_bgcolor: "rgba(0,0,0,0)", dragmode: false };
 }
 
 // A long name would leave a narrow chart no room for its bar. The tooltip and the table keep it whole.
 const ruler = document.createElement("canvas").getContext("2d");
-function fitLabels({ yaxis, margin }, room) {
+function fitLabels({ yaxis, margin }, font, room) {
   if (!yaxis?.ticktext) return;
-  ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`;
+  ruler.font = `${font.size}px ${font.family}`;
   const shorten = (label, tailShare) => {
     const letters = String(label).match(/&#?\w+;|./gu) ?? [];
     for (let kept = Math.min(letters.length, 80); kept > 4 && ruler.measureText(label).width > room; kept--) {
@@ -66,22 +65,16 @@ function fitLabels({ yaxis, margin }, room) {
   yaxis.automargin = false;
 }
 
-function draw(plot) {
-  const figure = JSON.parse(plot.dataset.figure);
-  const first = !plot.data;
-  fitLabels(figure.layout, Math.min(plot.clientWidth * 0.47, 320));
-  const layout = { ...themed(figure.layout), width: plot.clientWidth, height: plot.clientHeight };
-  Plotly.react(plot, figure.data, layout, { displayModeBar: false, scrollZoom: false, doubleClick: false, showTips: false });
+function draw(plot, template) {
+  const size = { width: plot.clientWidth, height: plot.clientHeight };
+  const look = JSON.stringify([size, template]) + plot.dataset.figure;
+  if (look === plot.look) return;
+  const [{ data, layout }, first] = [JSON.parse(plot.dataset.figure), !plot.look];
+  plot.look = look;
+  fitLabels(layout, template.layout.font, Math.min(size.width * 0.47, 320));
+  const config = { displayModeBar: false, scrollZoom: false, doubleClick: false, showTips: false };
+  Plotly.react(plot, data, { ...layout, ...size, template, dragmode: false }, config);
   if (first) plot.dispatchEvent(new CustomEvent("drawn", { bubbles: true }));
-}
-
-// What is in view is drawn first, and the rest between the reader's actions.
-let waiting = [];
-function drawNext() {
-  const plot = waiting.shift();
-  if (waiting.length) setTimeout(drawNext); // first, so that a chart that fails does not stop the rest
-  else root.classList.remove("drawing");
-  if (plot?.isConnected) draw(plot);
 }
 
 function sizedPlots() {
@@ -90,12 +83,23 @@ function sizedPlots() {
   return all;
 }
 
+// What is in view is drawn at once. The rest follow one by one, the nearest first, while the reader does nothing.
+const whenIdle = window.requestIdleCallback ? (work) => requestIdleCallback(work, { timeout: 100 }) : setTimeout;
+let waiting;
 function showCharts() {
-  const distance = (plot) => Math.abs(plot.getBoundingClientRect().top + plot.clientHeight / 2 - innerHeight / 2);
-  const idle = !waiting.length;
-  waiting = sizedPlots().sort((one, other) => distance(one) - distance(other));
+  const [own, template] = [(waiting = new Set(sizedPlots())), theme()];
+  const distance = (plot) => {
+    const { top, bottom } = plot.getBoundingClientRect();
+    return Math.max(0, top - innerHeight, -bottom);
+  };
+  const drawNearest = (reach) => {
+    if (own !== waiting) return;
+    if (!own.size) return root.classList.remove("drawing");
+    whenIdle(() => drawNearest(Math.min(...[...own].map(distance)))); // first, so that a failure stops no other chart
+    for (const plot of [...own].filter((one) => distance(one) <= reach)) own.delete(plot), draw(plot, template);
+  };
   root.classList.add("drawing");
-  if (idle) drawNext();
+  drawNearest(0);
 }
 
 let drawnWidth = innerWidth;
@@ -106,7 +110,7 @@ addEventListener("resize", () => {
 addEventListener("DOMContentLoaded", showCharts);
 addEventListener("beforeprint", () => {
   root.classList.add("printing");
-  sizedPlots().forEach(draw);
+  for (const plot of sizedPlots()) draw(plot, theme());
 });
 addEventListener("afterprint", () => {
   root.classList.remove("printing");

@@ -91,7 +91,7 @@ class Overview:
 
 def overview(workspace: Workspace, selection: Selection) -> Overview:
     view = open_view(workspace, selection, ())
-    families, held = view.landscape.families[view.mask[view.landscape.units]], view.coverage
+    families, held = view.landscape.families[view.documents], view.coverage
     narrowest = sorted(selection.values("cpc"), key=len)[-1:]
     trail = [above for code in narrowest for level in LEVELS if (above := at_level(code, level))]
     names = class_names(workspace.settings.home, trail)
@@ -99,7 +99,7 @@ def overview(workspace: Workspace, selection: Selection) -> Overview:
         documents=len(families),
         families=len(distinct(families)),
         terms=view.query.terms if view.query else (),
-        sources=held.sources,
+        sources=held.asked,
         complete=held.complete,
         coverage=held.sentence,
         empty=not len(families) and _is_empty(workspace),
@@ -157,8 +157,9 @@ def documents(workspace: Workspace, number: str, selection: Selection) -> list[D
     with workspace.store.read() as db:
         (ids,) = find(db, read_numbers(number)).values()
         patents = load(db, ids)
+        kin = {id: relatives(workspace, one) for id, one in patents.items()}
     names = class_names(workspace.settings.home, {code[:4] for one in patents.values() for code in one.cpc + one.ipc})
-    return [Document(one, query, judged.get(id), relatives(workspace, one), names) for id, one in patents.items()]
+    return [Document(one, query, judged.get(id), kin[id], names) for id, one in patents.items()]
 
 
 def _query(workspace: Workspace, chosen: Selection) -> Query | None:

@@ -7,9 +7,9 @@ from collections.abc import Callable
 import numpy as np
 
 from patentsys.analysis.facet import Facet, Integers, Mask
-from patentsys.analysis.values import Change, Trend
+from patentsys.analysis.values import Change, Trend, spoken
 from patentsys.analysis.view import View
-from patentsys.analysis.years import hidden_from
+from patentsys.analysis.years import horizon
 
 PERIOD = 3  # years
 _MOSTLY = 0.7
@@ -30,7 +30,7 @@ def risers(view: View) -> Trend:
 def entrants(view: View) -> Trend:
     def pick(facet: Facet, recent: Mask, earlier: Mask) -> list[_Found]:
         years = view.landscape.years
-        ever = facet.counts(view.all_years().mask & (years > 0) & (years < hidden_from(view) - PERIOD))
+        ever = facet.counts(view.all_years().mask & (years > 0) & (years < horizon(view).hidden_from - PERIOD))
         now = facet.counts(recent)
         return _best(now, (now > 0) & (ever == 0), now, ever, view.limit)
 
@@ -53,20 +53,21 @@ def emerging_terms(view: View) -> Trend:
 
 def _compare(view: View, by: str, title: str, facet: str, pick: _Pick, method: str) -> Trend:
     view = view.all_years()  # a filter on years would cut the periods short
-    hidden, years = hidden_from(view), view.landscape.years
+    whole, years = horizon(view).whole, view.landscape.years
+    hidden = whole.stop
     starts = hidden - 2 * PERIOD, hidden - PERIOD
     periods = [f"{start}..{start + PERIOD - 1}" for start in starts]
-    spoken = [period.replace("..", "-") for period in periods]
+    said = list(map(spoken, periods))
     earlier, recent = (view.mask & (years >= start) & (years < start + PERIOD) for start in starts)
     rows = []
     if not view.coverage.complete:
         note = "Not given while only a part is held, since its years show how it was picked. Fetch all to see this."
-    elif not earlier.any() or not recent.any():
-        note = f"This compares {spoken[0]} with {spoken[1]}, and needs documents from both."
+    elif starts[0] < whole.start or not earlier.any() or not recent.any():
+        note = f"This compares {said[0]} with {said[1]}, and needs the whole of both."
     else:
         values = view.landscape.facet(facet)
         rows = [Change(values.labels[value], now, before) for value, now, before in pick(values, recent, earlier)]
-        note = method.format(*spoken) if rows else f"None stands out between {spoken[0]} and {spoken[1]}."
+        note = method.format(*said) if rows else f"None stands out between {said[0]} and {said[1]}."
     return view.trend(by, title, rows, [note], hidden_from=hidden, periods=periods)
 
 

@@ -1,4 +1,4 @@
-"""Who cites whom. Cited numbers are kept as integers, since parsing them all takes longer than a whole dashboard."""
+"""Who cites whom, and PageRank."""
 
 from __future__ import annotations
 
@@ -8,31 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patentsys.analysis.facet import Integers
-from patentsys.analysis.sql import CHANGED, statement
+from patentsys.analysis.sql import statement
 from patentsys.records import Patent, parse_number
 from patentsys.records.families import links
-from patentsys.store.database import Connection, Store
+from patentsys.store.database import Connection
 
 _DAMPING = 0.85
-_PROGRESS = "SELECT citations, last_seq FROM analysed, library"
-
-
-def catch_up(store: Store) -> None:
-    with store.read() as db:
-        seq, last_seq = db.execute(_PROGRESS).fetchall()[0]
-    if seq == last_seq:
-        return
-    with store.write() as db:
-        seq, last_seq = db.execute(_PROGRESS).fetchall()[0]
-        db.execute(f"DELETE FROM cited_stems WHERE {CHANGED}", [seq])
-        db.execute(
-            r"""INSERT INTO cited_stems
-                SELECT id, md5_number_lower(stem), written[length(stem) + 1:]
-                FROM (SELECT id, unnest(cited) AS written FROM patents WHERE seq > ?),
-                     LATERAL (SELECT regexp_replace(written, '(\d)[A-Z]\d?$', '\1') AS stem)""",
-            [seq],
-        )
-        db.execute("UPDATE analysed SET citations = ?", [last_seq])
 
 
 def citing_and_cited(db: Connection, unit: str, by_family: bool) -> tuple[NDArray[Any], NDArray[Any]]:

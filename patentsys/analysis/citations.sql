@@ -7,6 +7,6 @@ WITH members AS (
     WHERE hash({unit}) IN (SELECT hash({unit}) FROM chosen)
 )
 SELECT id, unit AS cited,
-    CASE WHEN cited_stems.kind <> members.kind AND cited_stems.kind <> '' AND members.kind <> ''
-         THEN concat_ws(' ', office, cited_stems.kind, members.kind) END AS doubt
-FROM cited_stems JOIN members USING (stem)
+    CASE WHEN cited_hashes.kind <> members.kind AND cited_hashes.kind <> '' AND members.kind <> ''
+         THEN concat_ws(' ', office, cited_hashes.kind, members.kind) END AS doubt
+FROM cited_hashes JOIN members USING (stem)

@@ -67,7 +67,7 @@ def draw_up(view: View, yearly: dict[str, Trend]) -> Dashboard:
     if coded[1] <= coded[0]:
         del charts["ipc"]
     terms, held = view.query.terms if view.query else (), view.coverage
-    return Dashboard(view.selection, terms, held.sources, held.complete, held.sentence, _summary(view), charts)
+    return Dashboard(view.selection, terms, held.asked, held.complete, held.sentence, _summary(view), charts)
 
 
 def compared(view: View, others: Iterable[str]) -> dict[str, View]:
@@ -92,13 +92,13 @@ def classes_under(workspace: Workspace, selection: Selection, code: str | None =
 def selected_ids(workspace: Workspace, selection: Selection) -> list[int]:
     """The matching documents of the units that pass the filters."""
     view = open_view(workspace, selection, ())
-    ids: list[int] = view.landscape.ids[view.mask[view.landscape.units]].tolist()
+    ids: list[int] = view.landscape.ids[view.documents].tolist()
     return ids
 
 
 def _summary(view: View) -> Summary:
     landscape, yearly = view.landscape, years.by_year(view)
-    documents = view.mask[landscape.units]
+    documents = view.documents
     return Summary(
         documents=int(np.count_nonzero(documents)),
         families=len(distinct(landscape.families[documents])),

@@ -22,7 +22,7 @@ from patentsys.analysis.drawing import (
     tint,
 )
 from patentsys.analysis.offices import OFFICES, Office
-from patentsys.analysis.values import Named, Trend
+from patentsys.analysis.values import Named, Trend, amount
 
 _ROOT = "All"
 _MOST_NODES = 50
@@ -46,7 +46,7 @@ def treemap(trend: Trend) -> Plot:
     headings, texts = zip(*map(_tile_text, rows, shares), strict=True)
     tiles = marks(
         "treemap",
-        ["", *(hover(row.key, row.name, f"{row.count:,} {trend.unit}") for row in rows)],
+        ["", *(hover(row.key, row.name, amount(row.count, trend.unit)) for row in rows)],
         [{}, *({"cpc": code} for code in codes)],
         ids=[_ROOT, *codes],
         parents=["", *parents],
@@ -95,7 +95,7 @@ def tile_map(trend: Trend) -> Plot:
     ]
     tiles = marks(
         "bar",
-        [hover(code, office.name, f"{counts.get(code, 0):,} {trend.unit}") for code, office in offices.items()],
+        [hover(code, office.name, amount(counts.get(code, 0), trend.unit)) for code, office in offices.items()],
         [{"office": code} if code in counts else {} for code in offices],
         x=[office.column for office in offices.values()],
         base=[-office.row - 0.46 for office in offices.values()],
@@ -136,7 +136,7 @@ def network(trend: Trend) -> Plot:
         arcs.append(
             marks(
                 "scatter",
-                [hover(link.source, f"and {link.target}", f"{link.count:,} {trend.unit} together")] * len(turns),
+                [hover(link.source, f"and {link.target}", f"{amount(link.count, trend.unit)} together")] * len(turns),
                 [{"assignee": [link.source, link.target]}] * len(turns),
                 x=[round(reach * math.sin(turn), 3) for turn in turns],
                 y=[round((one + two + (one - two) * math.cos(turn)) / 2, 3) for turn in turns],
@@ -146,7 +146,7 @@ def network(trend: Trend) -> Plot:
         )
     nodes = marks(
         "scatter",
-        [hover(name, f"{counts[name]:,} {trend.unit}") for name in places],
+        [hover(name, amount(counts[name], trend.unit)) for name in places],
         [{"assignee": name} for name in places],
         x=[0] * len(places),
         y=list(places.values()),

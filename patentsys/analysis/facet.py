@@ -14,10 +14,11 @@ Mask = NDArray[np.bool_]  # for each unit (family or document), whether it is se
 
 
 def distinct(values: Integers) -> Integers:
-    """Sorted. Many times faster than numpy's own `unique`, which hashes."""
-    ordered = np.sort(values)
-    first: Mask = np.diff(ordered, prepend=ordered[:1] - 1) != 0
-    return ordered[first]
+    """Sorts its argument. Many times faster than numpy's own `unique`, which hashes."""
+    values.sort()
+    first = np.ones(len(values), np.bool_)
+    first[1:] = values[1:] != values[:-1]
+    return values[first]
 
 
 class Facet:
@@ -25,7 +26,7 @@ class Facet:
 
     def __init__(self, units: Integers, values: Integers, labels: Sequence[Any]) -> None:
         self.labels = labels
-        pairs = distinct(units.astype(np.int64) << 32 | values)
+        pairs = distinct(np.asarray(units, np.int64) << 32 | values)
         self.units, self.values = pairs >> 32, pairs & 0xFFFFFFFF
 
     def counts(self, mask: Mask) -> Integers:

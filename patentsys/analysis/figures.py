@@ -26,7 +26,7 @@ from patentsys.analysis.drawing import (
     short_names,
     tint,
 )
-from patentsys.analysis.values import Cell, Change, Cited, Named, Share, Trend
+from patentsys.analysis.values import Cell, Change, Cited, Named, Share, Trend, amount, spoken
 from patentsys.analysis.years import STAGES
 
 if TYPE_CHECKING:
@@ -49,11 +49,7 @@ def figure(trend: Trend) -> Figure:
     from plotly.graph_objects import Figure
 
     drawn = plot(trend)
-    said = [
-        trend.caption,
-        *(f"Growth{f' of {g.series}' if g.series else ''}: {g}." for g in trend.growth),
-        *trend.notes,
-    ]
+    said = [trend.caption, *map(str, trend.growth), *trend.notes]
     lines = [label(line) for sentence in said for line in textwrap.wrap(sentence, 120)]
     top = 70 + 17 * len(lines)
     title = {"text": label(trend.title), "subtitle": {"text": "<br>".join(lines)}, "x": 0.01, "y": 1, "yanchor": "top"}
@@ -73,7 +69,7 @@ def _years(trend: Trend) -> Plot:
         for year, late in zip(years, hidden, strict=True)
     ]
     hovers = [
-        hover(y, f"{n:,} {trend.unit}", late and "Incomplete") for y, n, late in zip(years, counts, hidden, strict=True)
+        hover(y, amount(n, trend.unit), late and "Incomplete") for y, n, late in zip(years, counts, hidden, strict=True)
     ]
     filters = list(map(trend.filter_of, trend.rows))
     bars = marks("bar", hovers, filters, x=years, y=counts, width=0.8, marker={"color": colours})
@@ -88,7 +84,7 @@ def _lines(trend: Trend) -> Plot:
         traces.append(
             marks(
                 "scatter",
-                [hover(name, f"{year}: {counts.get(year, 0):,} {trend.unit}") for year in years],
+                [hover(name, f"{year}: {amount(counts.get(year, 0), trend.unit)}") for year in years],
                 [trend.filter_of(Cell(year, 0, series)) for year in years],
                 x=years,
                 y=[counts.get(year, 0) for year in years],
@@ -134,7 +130,7 @@ def _ranking(trend: Trend) -> Plot:
     names, hovers, lengths = [], [], list[float]()
     for row in trend.rows:
         name = row.name if isinstance(row, Named) else row.title if isinstance(row, Cited) else None
-        facts = [f"{row.count:,} {trend.unit}"]
+        facts = [amount(row.count, trend.unit)]
         if isinstance(row, Cited):
             facts = [f"Cited by {facts[0]}", f"PageRank {row.pagerank:.2f}"]
         names.append(f"{row.key} {name}" if name else row.key)
@@ -150,10 +146,10 @@ def _changes(trend: Trend) -> Plot:
     traces = []
     for period, counts, colour in periods:
         if any(counts):
-            spoken = period.replace("..", "-")
-            hovers = [hover(row.key, f"{spoken}: {n:,} {trend.unit}") for row, n in zip(rows, counts, strict=True)]
+            name = spoken(period)
+            hovers = [hover(row.key, f"{name}: {amount(n, trend.unit)}") for row, n in zip(rows, counts, strict=True)]
             filters = [trend.filter_of(row) | {"year": period} for row in rows]
-            traces.append(_bars(hovers, filters, counts, colour) | {"name": spoken})
+            traces.append(_bars(hovers, filters, counts, colour) | {"name": name})
     drawn = _bar_plot(traces, short_names([row.key for row in rows]), max(max(r.count, r.before) for r in rows))
     drawn["layout"] |= {"showlegend": True, "height": 60 + (_LINE + 8 * (len(traces) - 1)) * len(rows)}
     return drawn
@@ -185,7 +181,7 @@ def _grid(trend: Trend) -> Plot:
     most, widest = max(cell.count for cell in cells), 24 if len(columns) < 30 else 16
     bubbles = marks(
         "scatter",
-        [hover(c.series, f"{c.key} {trend.names.get(str(c.key), '')}", f"{c.count:,} {trend.unit}") for c in cells],
+        [hover(c.series, f"{c.key} {trend.names.get(str(c.key), '')}", amount(c.count, trend.unit)) for c in cells],
         list(map(trend.filter_of, cells)),
         x=[cell.key if facet == "year" else columns.index(str(cell.key)) for cell in cells],
         y=[series.index(cell.series) for cell in cells],
@@ -207,7 +203,7 @@ def _grid(trend: Trend) -> Plot:
 def _concentration(trend: Trend) -> Plot:
     rows = cast(Sequence[Share], trend.rows)
     names = [f"All {row.key:,}" if row is rows[-1] else f"Top {row.key:,}" for row in rows]
-    hovers = [hover(name, f"{row.count:,} {trend.unit}") for name, row in zip(names, rows, strict=True)]
+    hovers = [hover(name, amount(row.count, trend.unit)) for name, row in zip(names, rows, strict=True)]
     bars = _bars(hovers, [{} for _ in rows], [row.share for row in rows], ORANGE)
     return _bar_plot([bars | {"text": [f"{row.share:.0%}" for row in rows]}], names, 1)
 

@@ -22,6 +22,7 @@ from patentsys.store.database import Connection, Store
 
 LEVELS = ("section", "class", "subclass", "group", "subgroup")
 
+_LENGTHS = {"section": 1, "class": 3, "subclass": 4}
 _DAYS = {"priority": "coalesce(priority, filed, published)", "filed": "filed", "published": "published"}
 _COLUMNS = {"assignee": "assignees", "inventor": "inventors", "cpc": "cpc", "ipc": "ipc", "office": "office"}
 _COLUMNS |= {"stage": "stage", "term": "title", "number": "title"}
@@ -37,14 +38,14 @@ _VALUES = {
 
 def at_level(code: str, level: str) -> str | None:
     """The part of a class code that names its section, say. None if the code is coarser than that."""
-    cut = {"section": code[:1], "class": code[:3], "subclass": code[:4], "group": code.partition("/")[0]}.get(
-        level, code
-    )
-    return cut if level_of(cut) == level else None
+    if length := _LENGTHS.get(level):
+        return code[:length] if len(code) >= length else None
+    group, slash, _ = code.partition("/")
+    return (group if len(group) > 4 else None) if level == "group" else code if slash else None
 
 
 def level_of(code: str) -> str:
-    return {1: "section", 3: "class", 4: "subclass"}.get(len(code), "subgroup" if "/" in code else "group")
+    return next(level for level in LEVELS if at_level(code, level) == code)
 
 
 class Landscape:
@@ -110,17 +111,19 @@ class Landscape:
         sql = statement("landscape").format(day=_DAYS[self._date], own=self._date)
         rows = db.execute(sql, {"by_family": self._by_family}).fetchnumpy()
         self.ids: Integers = np.asarray(rows["id"], np.int64)
-        self._family_hashes, self.families = np.unique(np.asarray(rows["family"]), return_inverse=True)
+        hashes, self.families = np.unique(np.asarray(rows["family"]), return_inverse=True)
+        self.unlinked: Mask = np.asarray(rows["unlinked"])  # the documents of which no family is known
         self.units: Integers = self.families if self._by_family else np.arange(len(self.ids))
-        size = len(self._family_hashes if self._by_family else self.ids)
+        size = len(hashes if self._by_family else self.ids)
         self.years: Integers = np.zeros(size, np.int64)  # 0 is undated
         self.fell_back: Mask = np.zeros(size, np.bool_)
         self.years[self.units], self.fell_back[self.units] = rows["year"], rows["fell_back"]
         dated = np.flatnonzero(self.years)
         labels, values = np.unique(self.years[dated], return_inverse=True)
         self._facets["year"] = Facet(dated, values, labels.tolist())
-        newest = "SELECT max(published) FROM patents WHERE sources[1] IN (SELECT sources[1] FROM chosen)"
-        self.newest: date | None = db.execute(newest).fetchall()[0][0]
+        self.published: tuple[date | None, date | None] = db.execute(
+            "SELECT min(published), max(published) FROM patents WHERE sources[1] IN (SELECT sources[1] FROM chosen)"
+        ).fetchall()[0]
 
     def _read_part(self, db: Connection, part: str) -> None:
         if part == "citations":

@@ -9,6 +9,7 @@ WITH families AS (
 SELECT
     id,
     hash(coalesce(chosen.family, number))::UBIGINT AS family,
+    chosen.family IS NULL AS unlinked,
     coalesce(year(coalesce(families.day, {day})), 0) AS year,
     coalesce(families.day, {day}) IS DISTINCT FROM coalesce(families.own, {own}) AS fell_back
 FROM chosen LEFT JOIN families USING (family)

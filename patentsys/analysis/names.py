@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import orjson
 
-from patentsys.analysis.sql import CHANGED
 from patentsys.errors import UsageError
 from patentsys.store.database import Connection
 from patentsys.workspace import Workspace
@@ -15,6 +14,7 @@ from patentsys.workspace import Workspace
 RULES = 1  # raise it when spelling or grouping changes, and every library groups its names again
 
 _THESE = "IN (SELECT unnest(?::JSON::VARCHAR[]))"
+_CHANGED = "id IN (SELECT id FROM patents WHERE seq > $1 UNION ALL SELECT id FROM tombstones WHERE seq > $1)"
 _STEP = 20_000
 _GROUPS = """SELECT name, list(raw ORDER BY documents DESC, raw), sum(documents) AS uses FROM assignee_names
              WHERE name IS NOT NULL GROUP BY name HAVING {} ORDER BY uses DESC, name LIMIT ?"""
@@ -104,11 +104,11 @@ def catch_up(workspace: Workspace) -> None:
         uses = "SELECT id, unnest(assignees) AS raw FROM patents WHERE seq > $1"
         changes |= db.execute(
             f"""SELECT raw, sum(change) AS net
-                FROM (SELECT raw, 1 AS change FROM ({uses}) UNION ALL SELECT raw, -1 FROM name_uses WHERE {CHANGED})
+                FROM (SELECT raw, 1 AS change FROM ({uses}) UNION ALL SELECT raw, -1 FROM name_uses WHERE {_CHANGED})
                 GROUP BY raw HAVING net <> 0""",
             [seq],
         ).fetchall()
-        db.execute(f"DELETE FROM name_uses WHERE {CHANGED}", [seq])
+        db.execute(f"DELETE FROM name_uses WHERE {_CHANGED}", [seq])
         db.execute(f"INSERT INTO name_uses {uses}", [seq])
         _regroup(db, changes)
         db.execute("UPDATE analysed SET names = ?, rules = ?", [last_seq, RULES])

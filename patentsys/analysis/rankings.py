@@ -11,7 +11,7 @@ from patentsys.analysis.landscape import LEVELS, at_level, level_of
 from patentsys.analysis.offices import OFFICES
 from patentsys.analysis.values import Cell, Named, Row, Share, Trend
 from patentsys.analysis.view import View, move_notes
-from patentsys.analysis.years import hidden_from, yearly
+from patentsys.analysis.years import horizon, yearly
 from patentsys.query.classes import class_names
 
 _MOVED = 30  # the largest groups, whose moves could bend a chart
@@ -103,7 +103,7 @@ def assignee_by_year(view: View) -> Trend:
         for year, count in yearly(view, assignees.having(view.mask, [value])).items()
     ]
     notes = view.lacking("assignee", "assignee") + _scale(view, rows)
-    return view.trend("assignee-year", "Top assignees by year", rows, notes, hidden_from=hidden_from(view))
+    return view.trend("assignee-year", "Top assignees by year", rows, notes, hidden_from=horizon(view).hidden_from)
 
 
 def assignee_by_class(view: View) -> Trend:

@@ -1,5 +1,6 @@
 """The words and word pairs of titles, as a facet."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
@@ -23,18 +24,19 @@ class Terms(Facet):
 
     def __init__(self, units: Integers, titles: Sequence[str]) -> None:
         seen: dict[str, int] = defaultdict(count().__next__)
-        written: list[int] = []
+        written = array("i")
         lengths = []
         for words in (split_words(title.replace(",", " and ")) for title in titles):  # no pair spans a comma
-            written += map(seen.__getitem__, words)
+            written.extend(map(seen.__getitem__, words))
             lengths.append(len(words))
         terms = [_term(word) for word in seen]
         self.words = sorted({term for term in terms if term})
         self._word_places = {word: place for place, word in enumerate(self.words)}
-        run = np.array([self._word_places.get(term, -1) for term in terms], np.int64)[np.array(written, np.int64)]
-        title = np.repeat(np.arange(len(titles)), lengths)
+        run = np.array([self._word_places.get(term, -1) for term in terms], np.int32)[np.asarray(written)]
+        title = np.repeat(np.arange(len(titles), dtype=np.int32), lengths)
         paired = (run[:-1] >= 0) & (run[1:] >= 0) & (title[:-1] == title[1:])
-        self.pairs, places = np.unique(run[:-1][paired] << 32 | run[1:][paired], return_inverse=True)
+        pairs = run[:-1][paired].astype(np.int64) << 32 | run[1:][paired]
+        self.pairs, places = np.unique(pairs, return_inverse=True)
         super().__init__(
             units[np.concatenate([title[run >= 0], title[1:][paired]])],
             np.concatenate([run[run >= 0], places + len(self.words)]),

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import date
 from typing import cast
 
 from patentsys.analysis import years
 from patentsys.analysis.coverage import unconnected
 from patentsys.analysis.selection import year_span
-from patentsys.analysis.values import Row, Trend
-from patentsys.analysis.view import DATE_NAMES, View, move_notes
+from patentsys.analysis.values import DATE_NAMES, Row, Trend
+from patentsys.analysis.view import View, move_notes
 from patentsys.errors import Failure
 from patentsys.harvest.run import Outcome
 from patentsys.harvest.years import YearlyCounts, yearly_counts
@@ -50,12 +49,10 @@ def _with_cause(held: dict[str, Trend], cause: str | None, failure: Outcome | No
 def _trend(view: View, source: str, counted: YearlyCounts) -> Trend:
     spans = list(map(year_span, view.selection.values("year")))
     counts = {year: n for year, n in counted.counts.items() if n and all(year in span for span in spans)}
-    total, hidden = sum(counts.values()), years.first_hidden_year(date.today(), counted.date)
-    notes = [
-        f"These are {source}'s own counts, since the library holds only a part. {view.coverage.sentence}".strip(),
-        years.hidden_note(hidden, counted.date, date.today()),
-        *move_notes(view.codes()),
-    ]
+    total, seen = sum(counts.values()), years.horizon(view, counted.date)
+    rates, notes = years.over_time(view, counts, seen)
+    basis = f"These are {source}'s own counts, since the library holds only a part. {view.coverage.sentence}"
+    notes = [basis, *notes, *move_notes(view.codes())]
     if counted.earlier and not spans:
         notes.append(f"Left out, as older or undated: {counted.earlier:,} documents.")
     return Trend(
@@ -69,8 +66,8 @@ def _trend(view: View, source: str, counted: YearlyCounts) -> Trend:
         total=total,
         rows=[Row(*pair) for pair in counts.items()],
         notes=notes,
-        growth=years.growth(counts, years.last_whole(view, hidden)),
-        hidden_from=hidden,
+        growth=rates,
+        hidden_from=seen.hidden_from,
         undated=counted.earlier,
         sources=view.coverage.sources,
     )

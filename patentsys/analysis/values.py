@@ -15,9 +15,21 @@ if TYPE_CHECKING:
     from patentsys.harvest.run import Outcome
 
 LIBRARY = "library"  # the basis of all but an office's own totals
+DATE_NAMES = {"priority": "priority", "filed": "filing", "published": "publication"}
 
+_SINGULARS = {"families": "family", "documents": "document"}
 _FACETS = {"classes": "cpc", "map": "office", "terms": "term", "citations": "number", "pagerank": "number"}
 _FACETS |= dict.fromkeys(("risers", "entrants", "network"), "assignee")
+_FACETS |= dict.fromkeys(("totals", "versus", "stage", "assignee-year"), "year") | {"assignee-cpc": "cpc"}
+_SERIES = {"stage": "stage", "versus": "query", "assignee-year": "assignee", "assignee-cpc": "assignee"}
+
+
+def amount(count: int, unit: str) -> str:
+    return f"{count:,} {_SINGULARS[unit] if count == 1 else unit}"
+
+
+def spoken(period: str) -> str:
+    return period.replace("..", "-")
 
 
 @dataclass(frozen=True)
@@ -71,15 +83,17 @@ class Link:
 
 @dataclass(frozen=True)
 class Growth:
-    """The compound yearly rate from the count of one year to that of another."""
+    """The yearly rate of the exponential that best fits the counts of these years, which add up to `count`."""
 
     rate: float
     start: int
     end: int
+    count: int
     series: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.rate:+.1%} a year from {self.start} to {self.end}"
+        rate = f"{self.rate:+.1%} a year, fitted to {self.count:,} from {self.start} to {self.end}"
+        return f"Growth of {self.series}: {rate}." if self.series else f"Growth: {rate}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,16 +133,23 @@ class Trend:
         """The filter that leaves what a row counts. Empty if there is none, as for an office's own totals."""
         if self.basis != LIBRARY or self.by in ("versus", "concentration"):
             return {}
-        if isinstance(row, Cell):
-            series, _, key = self.by.partition("-")
-            return {series: row.series, key or "year": row.key}
         named = {_FACETS.get(self.by, self.by): row.key}
+        if isinstance(row, Cell):
+            return {_SERIES[self.by]: row.series} | named
         return named | {"year": self.periods[1]} if isinstance(row, Change) else named
 
     def table(self) -> tuple[list[str], list[tuple[Any, ...]]]:
         """Headings and rows, for CSV. Of a network they are the links."""
         rows: Sequence[Row | Link] = self.links or self.rows
         return [column.name for column in fields(rows[0] if rows else Row)], [tuple(vars(r).values()) for r in rows]
+
+    def headings(self) -> list[str]:
+        """Those of `table`, for a reader."""
+        key = "largest" if self.by == "concentration" else _FACETS.get(self.by, self.by)
+        names = {"key": key, "count": "cited by" if key == "number" else self.unit, "series": _SERIES.get(self.by)}
+        names |= {"source": "assignee", "target": "partner"}
+        names |= zip(("before", "count"), map(spoken, self.periods), strict=False)
+        return [names.get(heading) or heading for heading in self.table()[0]]
 
     def plot(self) -> dict[str, Any]:
         """The chart as plain `data` and `layout`, untitled. A mark's `customdata` is its filter, {facet: value}."""

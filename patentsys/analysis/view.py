@@ -6,16 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from patentsys.analysis import citations, names
+from patentsys.analysis import names
 from patentsys.analysis.coverage import Coverage, coverage
 from patentsys.analysis.facet import Mask
 from patentsys.analysis.landscape import Landscape
 from patentsys.analysis.selection import Selection, Unit
-from patentsys.analysis.values import LIBRARY, Row, Trend
+from patentsys.analysis.values import DATE_NAMES, LIBRARY, Row, Trend, amount
 from patentsys.query.classes import class_moves
 from patentsys.query.tree import Code, DateField, Query, walk
 from patentsys.search.expansion import prepare
@@ -23,9 +23,8 @@ from patentsys.search.matching import match_ids
 from patentsys.store.database import Store
 from patentsys.workspace import Workspace
 
-DATE_NAMES = {"priority": "priority", "filed": "filing", "published": "publication"}
-
 _KEPT = 6  # the queries last counted
+_LARGE, _KEPT_LARGE = 200_000, 2  # a million documents take half a gigabyte
 
 Ids = tuple[int, ...] | None  # None for the whole library
 
@@ -45,6 +44,11 @@ class View:
         return int(np.count_nonzero(self.mask))
 
     @property
+    def documents(self) -> Mask:
+        """For each matching document, whether its unit passes the filters."""
+        return self.mask[self.landscape.units]
+
+    @property
     def unit(self) -> str:
         return self.selection.count
 
@@ -54,9 +58,10 @@ class View:
         return f"{earliest}{DATE_NAMES[self.selection.date]} year"
 
     @property
-    def seen_until(self) -> date:
-        """The day of this query's last fetch, or else of the newest publication from the sources of its matches."""
-        return min(date.today(), self.coverage.day or self.landscape.newest or date.max)
+    def seen(self) -> tuple[date, date]:
+        """The period of publication that was searched: up to the query's last fetch, or else that of the sources."""
+        first, last = (None, self.coverage.day) if self.coverage.day else self.landscape.published
+        return first or date.min, min(date.today(), last or date.max)
 
     def trend(self, by: str, title: str, rows: Sequence[Row], notes: Iterable[str] = (), **rest: Any) -> Trend:
         """An analysis's rows, with all that must be said of them."""
@@ -64,8 +69,9 @@ class View:
         caption = f"{self.amount(self.total)}, {'by' if 'hidden_from' in rest else 'dated by'} {self.dating}"
         fallbacks = int(np.count_nonzero(self.landscape.fell_back & self.mask))
         undated = int(np.count_nonzero(self.mask & (self.landscape.years == 0)))
-        nothing = f"Nothing in the library matches. {' '.join(self.coverage.gaps)}".strip()
+        nothing = " ".join(["Nothing in the library matches.", *self.coverage.doubts])
         said = list(notes) if self.total else [nothing]
+        said += self.coverage.doubts if self.total and self.coverage.complete else []
         if timed and fallbacks:
             said.append(f"Dated by filing or else publication, for want of a priority date: {self.amount(fallbacks)}.")
         if timed and undated:
@@ -88,7 +94,7 @@ class View:
         )
 
     def amount(self, count: int) -> str:
-        return f"{count:,} {self.unit if count != 1 else 'family' if self.unit == 'families' else 'document'}"
+        return amount(count, self.unit)
 
     def lacking(self, facet: str, what: str) -> list[str]:
         """A note of how many have no value in a facet."""
@@ -122,27 +128,38 @@ def open_view(workspace: Workspace, selection: Selection, parts: Iterable[str], 
     if selection.text is not None:
         query = prepare(workspace, selection.text, expand=selection.expand, without=selection.without)
     needed = {*parts, *(facet for facet, _ in selection.filters)}
-    contents, ids, held = _standing(workspace, tuple(workspace.store.stamp()), query)
-    landscape = _landscape(workspace.store, contents, ids, selection.count, selection.date)
-    if "assignee" in needed - landscape.parts:
+    standing = _standing(workspace, tuple(workspace.store.stamp()), query)
+    kept = _large_landscape if standing.ids is None or len(standing.ids) > _LARGE else _small_landscape
+    landscape = kept(workspace.store, standing.contents, standing.ids, selection.count, selection.date)
+    if "assignee" in needed - landscape.parts and not standing.names_current:
         names.catch_up(workspace)
-    if "citations" in needed - landscape.parts:
-        citations.catch_up(workspace.store)
     landscape.read(needed)
-    return View(workspace, selection, query, landscape, held, landscape.mask(selection.filters), limit)
+    return View(workspace, selection, query, landscape, standing.coverage, landscape.mask(selection.filters), limit)
+
+
+class _Standing(NamedTuple):
+    contents: object  # differs once a document or a choice of names has changed
+    names_current: bool
+    ids: Ids
+    coverage: Coverage
 
 
 @lru_cache(maxsize=_KEPT)
-def _standing(workspace: Workspace, _stamp: object, query: Query | None) -> tuple[object, Ids, Coverage]:
-    """What the documents and their names are at, the matches, and their coverage. Kept until the next write."""
-    with workspace.store.read() as db:
-        choices = "SELECT bit_xor(hash(raw || chr(9) || name)) FROM name_choices"
-        contents = db.execute(f"SELECT identity, last_seq, ({choices}) FROM library").fetchone()
-    ids = tuple(match_ids(workspace, query)) if query else None
-    return contents, ids, coverage(workspace, query, ids)
+def _standing(workspace: Workspace, _stamp: object, query: Query | None) -> _Standing:
+    """Kept until the next write."""
+    with workspace.reading() if query else workspace.store.read() as db:
+        *contents, names_current = db.execute(
+            """SELECT identity, last_seq, (SELECT bit_xor(hash(raw || chr(9) || name)) FROM name_choices),
+                      names = last_seq AND rules = ? FROM library, analysed""",
+            [names.RULES],
+        ).fetchall()[0]
+        ids = tuple(match_ids(workspace, query)) if query else None
+        return _Standing(tuple(contents), names_current, ids, coverage(workspace, query, ids))
 
 
-@lru_cache(maxsize=_KEPT)
 def _landscape(store: Store, _contents: object, ids: Ids, count: Unit, date: DateField) -> Landscape:
     """Kept through the writes that change no document, such as a judgement or a watch."""
     return Landscape(store, ids, count, date)
+
+
+_small_landscape, _large_landscape = lru_cache(_KEPT)(_landscape), lru_cache(_KEPT_LARGE)(_landscape)

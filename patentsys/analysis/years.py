@@ -4,48 +4,58 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
+from typing import NamedTuple, get_args
 
 import numpy as np
 
+from patentsys.analysis.coverage import NEGLIGIBLE
 from patentsys.analysis.facet import Mask
+from patentsys.analysis.growth import GROWTH_YEARS, LEAST_COUNT, LEAST_YEARS, growth, overlap, whole_years
 from patentsys.analysis.selection import year_span
 from patentsys.analysis.values import Cell, Growth, Row, Trend
 from patentsys.analysis.view import View
+from patentsys.harvest.periods import span
+from patentsys.query.tree import DateField
 
-GROWTH_YEARS = 5
 STAGES = {"application": "Applications", "grant": "Grants", "utility": "Utility models", "other": "Other or unknown"}
 
-_DELAY_MONTHS = 18
+
+class Horizon(NamedTuple):
+    """The years whose counts are whole, and why they end where they do."""
+
+    whole: range
+    reason: str
+
+    @property
+    def hidden_from(self) -> int:
+        return self.whole.stop
 
 
-def first_hidden_year(seen_until: date, by: str) -> int:
-    """The first year of which not every document had been published by that day."""
-    tomorrow = seen_until + timedelta(days=1)
-    return (tomorrow.year * 12 + tomorrow.month - 1 - (0 if by == "published" else _DELAY_MONTHS)) // 12
-
-
-def growth(counts: Mapping[int, int], end: int) -> list[Growth]:
-    """Up to the year `end`, from the first of the five years before it that has any count."""
-    start = next((year for year in range(end - GROWTH_YEARS, end) if counts.get(year)), None)
-    if start is None or not counts.get(end):
-        return []
-    return [Growth((counts[end] / counts[start]) ** (1 / (end - start)) - 1, start, end)]
-
-
-def hidden_note(hidden_from: int, by: str, seen_until: date) -> str:
+def horizon(view: View, office_date: DateField | None = None) -> Horizon:
+    """Of the library's counts, or of those that an office gives by `office_date`."""
+    by = office_date or view.selection.date
+    first, last = (date.min, date.today()) if office_date else view.seen
+    seen = whole_years("published", first, last, by)
+    fields = get_args(DateField)
+    whole = overlap(seen, *(whole_years(f, *span(view.query.tree, f), by) for f in fields if view.query))
     cause = "the year is unfinished" if by == "published" else "applications are published 18 months after filing"
-    reason = f"the data ends on {seen_until}, and {cause}"
-    return f"From {hidden_from} the counts are incomplete and left out of growth: {reason}."
+    cut = whole.stop < seen.stop
+    return Horizon(whole, "the query's dates cut them short" if cut else f"the data ends on {last}, and {cause}")
 
 
-def hidden_from(view: View) -> int:
-    return first_hidden_year(view.seen_until, view.selection.date)
-
-
-def last_whole(view: View, hidden: int) -> int:
-    """The last year that is neither still filling up nor filtered out."""
-    return min([hidden, *(year_span(value).stop for value in view.selection.values("year"))]) - 1
+def over_time(view: View, counts: Mapping[int, int], seen: Horizon) -> tuple[list[Growth], list[str]]:
+    """The growth within any filter on years, and notes of what it leaves out."""
+    rates = growth(counts, overlap(seen.whole, *map(year_span, view.selection.values("year"))))
+    notes = []
+    if max(counts, default=0) >= seen.hidden_from:
+        notes.append(f"From {seen.hidden_from} the counts are incomplete and left out of growth: {seen.reason}.")
+    if sum(count for year, count in counts.items() if year < seen.whole.start) > NEGLIGIBLE * sum(counts.values()):
+        notes.append(f"Before {seen.whole.start} the counts are incomplete: the query or the data begins too late.")
+    if counts and not rates:
+        needs = f"{LEAST_COUNT} or more in the last {GROWTH_YEARS} whole years"
+        notes.append(f"No growth is given: it needs {needs}, with some in the last and in {LEAST_YEARS - 1} others.")
+    return rates, notes
 
 
 def yearly(view: View, mask: Mask) -> dict[int, int]:
@@ -54,24 +64,23 @@ def yearly(view: View, mask: Mask) -> dict[int, int]:
 
 
 def by_year(view: View) -> Trend:
-    counts, hidden = yearly(view, view.mask), hidden_from(view)
-    notes = [hidden_note(hidden, view.selection.date, view.seen_until)] * (max(counts, default=0) >= hidden)
-    if not view.coverage.complete:
-        notes.insert(0, "No growth is given: the years of a part show how it was picked, not how the field grew.")
-    return view.trend(
-        "year",
-        f"{view.unit.capitalize()} by year",
-        [Row(*pair) for pair in counts.items()],
-        notes,
-        hidden_from=hidden,
-        growth=growth(counts, last_whole(view, hidden)) if view.coverage.complete else [],
-    )
+    counts, seen = yearly(view, view.mask), horizon(view)
+    if view.coverage.complete:
+        rates, notes = over_time(view, counts, seen)
+        notes += [view.coverage.sentence] * bool(view.query and not view.coverage.sources)
+    else:
+        rates, notes = [], ["No growth is given: the years of a part show how it was picked, not how the field grew."]
+    if view.unit == "families" and (lone := np.count_nonzero(view.landscape.unlinked & view.documents)):
+        notes.append(f"Single documents with no known family, which may repeat an invention: {lone:,}.")
+    rows = [Row(*pair) for pair in counts.items()]
+    title = f"{view.unit.capitalize()} by year"
+    return view.trend("year", title, rows, notes, hidden_from=seen.hidden_from, growth=rates)
 
 
 def years_around(view: View) -> Trend:
     """For the dashboard: every year, with those of the filter picked out, so that another can be clicked."""
     whole, spans = by_year(view.all_years()), list(map(year_span, view.selection.values("year")))
-    return replace(whole, chosen=[row.key for row in whole.rows if spans and all(row.key in span for span in spans)])
+    return replace(whole, chosen=[row.key for row in whole.rows if spans and row.key in overlap(*spans)])
 
 
 def by_stage(view: View) -> Trend:
@@ -85,7 +94,8 @@ def by_stage(view: View) -> Trend:
         view.selection.date != "published"
     )
     notes += ["A family with both is counted in both."] * (view.unit == "families")
-    return view.trend("stage", "Applications and grants", rows, notes if rows else [], hidden_from=hidden_from(view))
+    hidden = horizon(view).hidden_from
+    return view.trend("stage", "Applications and grants", rows, notes if rows else [], hidden_from=hidden)
 
 
 def versus(trends: Mapping[str, Trend]) -> Trend:

@@ -10,10 +10,10 @@ from flask import Flask, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from patentsys.analysis.report import plotly_script, static_folder, templates
+from patentsys.analysis.templates import plotly_script, static_folder, templates
 from patentsys.errors import PatentsysError, QueryError, UsageError
 from patentsys.web import actions, downloads, pages, watches
-from patentsys.web.desk import Desk, desk
+from patentsys.web.desk import FAULT, Desk, desk
 from patentsys.web.guards import guard, own_address
 from patentsys.web.state import State
 
@@ -60,8 +60,7 @@ def _refuse(error: HTTPException) -> ResponseReturnValue:
     if error.code in (403, 429):  # whoever is turned away gets nothing of the library's, not even its frame
         response.data, response.mimetype = f"{error.description}\n", "text/plain"
     else:
-        fault = "This is a fault in patentsys. The terminal that runs the server has the details."
-        message = {404: "There is no page at this address.", 500: fault}.get(response.status_code, error.description)
+        message = {404: "There is no page at this address.", 500: FAULT}.get(response.status_code, error.description)
         response.data = _error(error.name.capitalize(), str(message))
     return response
 

@@ -16,6 +16,7 @@ from patentsys.library import Library
 from patentsys.reporting import Reporter
 
 Work = Callable[[Library], list[Outcome]]  # gives what each source answered
+FAULT = "This is a fault in patentsys. The terminal that runs the server has the details."
 _JOBS_KEPT = 20
 
 
@@ -49,7 +50,7 @@ class Job(Reporter):
             self.error = "Stopped. What was stored is kept, and the same button carries on from there."
         except Exception:
             logging.getLogger("patentsys").exception("%s failed", self.title)
-            self.error = "This is a fault in patentsys. The terminal that runs the server has the details."
+            self.error = FAULT
         finally:
             self.running = False
 

@@ -6,7 +6,8 @@ from tempfile import TemporaryDirectory
 
 from flask import Blueprint, Response, abort
 
-from patentsys.analysis.report import chart_csv, report
+from patentsys.analysis.report import report
+from patentsys.analysis.templates import chart_csv
 from patentsys.analysis.values import Dashboard
 from patentsys.web.desk import desk
 from patentsys.web.state import State

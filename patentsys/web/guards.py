@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import TooManyRequests
 from werkzeug.wrappers import Response
 
-from patentsys.analysis.report import content_policy
+from patentsys.analysis.templates import content_policy
 
 LOCAL_HOSTS = ("127.0.0.1", "localhost", "::1")
 _HEADERS = {

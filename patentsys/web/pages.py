@@ -1,5 +1,7 @@
 """The pages that read the library."""
 
+from contextlib import suppress
+
 import orjson
 from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -76,6 +78,9 @@ def classes() -> str:
 def document(number: str) -> ResponseReturnValue:
     library = desk().library
     documents = library.documents(number, State.requested().selection)
-    similar = library.similar(documents[0].patent.number, limit=_SIMILAR) if len(documents) == 1 else []
+    similar = []
+    if len(documents) == 1:
+        with suppress(UsageError):  # it has no text to compare
+            similar = library.similar(documents[0].patent.number, limit=_SIMILAR)
     page = render_template("document.html", number=number, documents=documents, similar=similar)
     return page, 200 if documents else 404

@@ -65,9 +65,17 @@ def test_risers_and_entrants(put, patent, held):
     assert [(row.key, row.count) for row in entrants.rows] == [("New", 2)]
 
 
+def test_nobody_rises_only_because_the_data_or_the_query_begins_late(put, patent, held):
+    put(*(patent(year, assignees=["Steady"]) for year in range(2014, 2019)))
+    assert held.trends(by="risers").rows == []
+    put(*(patent(year, assignees=["Steady"]) for year in range(2005, 2014)))
+    assert held.trends("priority:2014..", by="risers").rows == []
+
+
 def test_a_term_emerges_by_its_share_and_not_by_the_growth_of_the_field(put, patent, held):
     titles = {(2013, "Silicon wafer"): 10, (2016, "Silicon wafers"): 12, (2016, "Method for perovskite layers"): 9}
-    put(patent(2018), *(patent(year, title=title) for (year, title), many in titles.items() for _ in range(many)))
+    put(patent(2001), patent(2018))
+    put(*(patent(year, title=title) for (year, title), many in titles.items() for _ in range(many)))
     assert [(row.key, row.before, row.count) for row in held.trends(by="terms").rows] == [("perovskite layer", 0, 9)]
     assert held.trends(where={"term": "Silicon Wafers"}).total == 22
     assert held.trends(where={"term": "wafer perovskite"}).total == 0

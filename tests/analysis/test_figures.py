@@ -52,6 +52,7 @@ def test_patent_text_stays_text(put, patent, held):
     name = "<a href=x>$a$ %{y}"
     fields = {"title": name, "assignees": [name, "Plain"], "inventors": [name + " Jr"], "cpc": ["H04L9/32"]}
     put(
+        patent(2001),
         patent(2013, "US6000001", **fields),
         *(patent(year, cited=["US6000001"], **fields) for year in (2016, 2016, 2018)),
     )

@@ -61,6 +61,8 @@ def test_a_failed_source_is_not_no_hits(cli, put, patent, tmp_path):
     put(patent())
     ran = cli("trends", "widget")
     assert ran.status == 3 and "uspto failed (unreachable)" in ran.out
+    later = cli("trends", "widget", "--offline")
+    assert later.status == 0 and "uspto failed (unreachable)" in later.out
 
 
 def test_json_csv_table_and_report(cli, put, patent, tmp_path):

@@ -7,6 +7,8 @@ from urllib.parse import quote
 
 import pytest
 
+from patentsys.records import make_patent
+
 SOLAR = "?q=solar+cell"
 PAGES = ["/", "/search", "/dashboard", "/classes", "/watches", "/document/US9000026B2"]
 
@@ -112,9 +114,19 @@ def test_every_chart_of_the_library_is_on_the_dashboard(visitor, library):
     assert page.texts("//dd[@class='value']")[:2] == ["26", "27"]
 
 
-def test_growth_shows_the_counts_that_it_rests_on(visitor):
-    # The data ends in January 2017, so 2014 is the last whole year, and 2010 the first of the five before it.
-    assert "+18.9%from 1 in 2010 to 2 in 2014, in this library" in visitor.page("/dashboard" + SOLAR).text
+def test_a_document_with_no_text_has_a_page(visitor, put):
+    put(make_patent("US8000001B2"))
+    assert "US8000001B2" in visitor.page("/document/US8000001").text
+
+
+def test_a_few_families_give_no_growth(visitor):
+    assert "Growth a year–too few" in visitor.page("/dashboard" + SOLAR).text
+
+
+def test_a_source_that_failed_is_named_on_later_pages(visitor, cli):
+    cli("query", "solar cell"), cli("query", "windmill")
+    for address in ("/dashboard" + SOLAR, "/search" + SOLAR, "/search?q=windmill"):
+        assert "The source uspto could not be reached" in visitor.page(address).text
 
 
 def test_a_sample_is_marked_and_takes_its_years_from_the_office(visit, cli):
@@ -123,7 +135,7 @@ def test_a_sample_is_marked_and_takes_its_years_from_the_office(visit, cli):
     assert "These counts are incomplete. Sample: 10 of" in page.text
     assert page.all("//section[@id='chart-totals']")
     assert not page.all("//*[@id='rows-totals']//a")
-    assert page.texts("//section[@id='chart-year']/header/span") == ["Sample"]
+    assert page.texts("//section[@id='chart-year']/header/span") == ["Incomplete"]
 
 
 def test_exports_follow_the_filters(visitor):

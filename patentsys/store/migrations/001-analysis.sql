@@ -1,12 +1,9 @@
 -- The user's merges and splits: the name that a spelling was put under.
 CREATE TABLE name_choices (raw VARCHAR NOT NULL, name VARCHAR NOT NULL);
 
--- The rest is derived from `patents`: up to these changes, and under this version of the rules for names.
-CREATE TABLE analysed (citations BIGINT NOT NULL, names BIGINT NOT NULL, rules INTEGER NOT NULL);
-INSERT INTO analysed VALUES (0, 0, 0);
-
--- What each document cites: the hash of the number without its kind, and the kind.
-CREATE TABLE cited_stems (id INTEGER NOT NULL, stem UBIGINT NOT NULL, kind VARCHAR NOT NULL);
+-- The rest is derived from `patents`: up to this change, and under this version of the rules for names.
+CREATE TABLE analysed (names BIGINT NOT NULL, rules INTEGER NOT NULL);
+INSERT INTO analysed VALUES (0, 0);
 
 -- The assignees that each document had then, so that a change can be taken back out of the counts.
 CREATE TABLE name_uses (id INTEGER NOT NULL, raw VARCHAR NOT NULL);
