@@ -8,29 +8,35 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from patentsys.errors import BadRecord
+from patentsys.extract.headings import EVENTS
 from patentsys.records import parse_date
 
-ORDERS = ("dmy", "mdy", "ymd")
+_FIRST = {"dmy": "day", "mdy": "month", "ymd": "year"}
+ORDERS = tuple(_FIRST)
 Orders = dict[str, str]  # by field; one that is missing is not settled
 
 NUMERIC = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?:,?[T ]\d\d?:.*)?", re.ASCII)
 _NAMED_MONTH = re.compile(r"(.*[A-Za-z]{3}.*[- ])(\d\d)", re.ASCII)
-_SERIAL = re.compile(r"(\d{5})(?:\.\d+)?", re.ASCII)
+_SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?", re.ASCII)
 _EAST_ASIAN = re.compile(r"(\d{4}) ?[年년.] ?(\d\d?) ?[月월.] ?(\d\d?) ?[日일.]?")
+_TRIMMINGS = re.compile(r"^[A-Z][a-z]+day, |,? \d\d?:\d\d.*|(?<=^\d{8})\.0$")  # a weekday, a time, a dataframe's float
+_BLANKS = {"0", "00:00:00", "1/0/1900", "00/01/1900", "00.01.1900"}  # how a spreadsheet shows an empty cell as a date
 _SERIAL_ZERO = date(1899, 12, 30)
 
 
 @lru_cache(maxsize=1 << 15)
 def read_date(text: str, order: str | None, latest_year: int) -> date | None:
     """A two-digit year is the last such year up to `latest_year`."""
+    if text in _BLANKS:
+        return None
     if NUMERIC.fullmatch(text):
         readings = _readings(text, latest_year)
         if order in readings:
             return readings[order]
-        if len(days := {readings[name] for name in _likely(readings)}) > 1:
+        if len(days := set(readings.values())) > 1:
             raise BadRecord(
                 f"'{text}' may be {' or '.join(map(str, sorted(days)))}, and the file does not show which. "
-                "Give --date-order dmy (day first) or --date-order mdy (month first)"
+                f"Give --date-order {' or '.join(f'{name} ({_FIRST[name]} first)' for name in readings)}"
             )
         if days:
             return days.pop()
@@ -41,7 +47,7 @@ def read_date(text: str, order: str | None, latest_year: int) -> date | None:
         text = f"{named[1]}{_full_year(named[2], latest_year)}"
     elif eastern := _EAST_ASIAN.fullmatch(text):
         text = "-".join(eastern.groups())
-    return None if text == "0" else parse_date(text)
+    return parse_date(_TRIMMINGS.sub("", text))
 
 
 def settle(rows: Iterable[tuple[Mapping[str, str], int | None]], given: str | None) -> Orders:
@@ -67,7 +73,10 @@ def settle(rows: Iterable[tuple[Mapping[str, str], int | None]], given: str | No
                 with suppress(BadRecord):
                     readings = dict.fromkeys(ORDERS, day) if (day := read_date(text, None, this_year)) else {}
             for order, day in readings.items():
-                days[order].append(day)
+                if field in EVENTS:
+                    days[order].append(day)
+                if order == "ymd" and day.year <= 1931 and NUMERIC.fullmatch(text):
+                    anachronisms[order] += 1  # more likely a day of the month, taken for a year
         anachronisms.update(order for order in ORDERS if days[order] != sorted(days[order]))
     shared = set(ORDERS).intersection(*possible.values())
     chosen = {field: _choose(shared or own, given, dotted, anachronisms) for field, own in possible.items()}
@@ -77,15 +86,10 @@ def settle(rows: Iterable[tuple[Mapping[str, str], int | None]], given: str | No
 def _choose(possible: set[str], given: str | None, dotted: bool, anachronisms: Counter[str]) -> str | None:
     if given and (given in possible or not possible):
         return given
-    likely = _likely({order for order in possible if not anachronisms[order]} or possible)
+    likely = {order for order in possible if not anachronisms[order]} or set(possible)
     if dotted and "dmy" in likely:  # no country writes month.day.year
         return "dmy"
     return likely.pop() if len(likely) == 1 else None
-
-
-def _likely(orders: Iterable[str]) -> set[str]:
-    """Few write a two-digit year first, so that is the reading of last resort."""
-    return set(orders) - {"ymd"} or set(orders)
 
 
 def _readings(text: str, latest_year: int) -> dict[str, date]:

@@ -13,6 +13,7 @@ from patentsys.records.cells import FORMULA_STARTS
 
 MAX_ROW = 16 * 2**20  # characters
 
+_AS_TEXT = re.compile(r'="([^"]*)"')
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -65,12 +66,14 @@ def read_rows(stream: io.TextIOBase, delimiter: str) -> Iterator[tuple[int, list
                 cells = BadRecord("the file ends in the middle of this row")
             else:
                 width = len(cells) or width
-                cells = [_unguarded(cell) for cell in cells] if "'" in written else cells
+                cells = [_unguarded(cell) for cell in cells] if "'" in written or '="' in written else cells
         yield start, cells
         start += len(taken)
         taken.clear()
 
 
 def _unguarded(cell: str) -> str:
-    """Undo the apostrophe that keeps a spreadsheet from running text as a formula."""
+    """Undo what keeps a spreadsheet from running text as a formula, or taking `="0123"` for a quantity."""
+    if quoted := _AS_TEXT.fullmatch(cell):
+        return quoted[1]
     return cell[1:] if cell.startswith("'") and cell.lstrip("'").startswith(FORMULA_STARTS) else cell

@@ -8,7 +8,7 @@ Columns = dict[str, list[int]]  # for each field, its columns, the most telling 
 # Compared without case, spaces, punctuation or a plural's s. The earlier of two headings is preferred.
 ALIASES = {
     "number": """publication number, display key, document id, publication no, pub no, pub number, patent number,
-        patent no, document number, doc number, patent id, publication id, pn, number, patent, publication""",
+        patent no, document number, doc number, patent id, publication id, pn, patent, publication, number""",
     "id": "id",  # a publication number only if it names its office
     "lens_id": "lens id",
     "wipo_id": "application id",  # PATENTSCOPE's own, but for a WO document its publication number
@@ -19,20 +19,20 @@ ALIASES = {
     "abstract": "abstract, patent abstract, abstract english, english abstract, abstract text, abstract localized, ab",
     "claims": "claims, claims text, claim text, claims localized, first claim",
     "description": "description, description text, description localized",
-    "published": """published, publication date, date published, date of publication, pub date, patent date,
-        issue date, grant date, date""",
+    "published": "published, publication date, date published, date of publication, pub date, date",
+    "granted": "grant date, issue date, patent date, date of patent",
     "filed": """filed, filing date, filing/creation date, application date, date filed, date of application,
         application filing date""",
-    "priority": "earliest priority date, earliest priority, priority date, priority",
+    "priority": "earliest priority date, earliest priority, priority date earliest, priority date, priority",
     "year": "publication year, year published",
     "priorities": "priorities, priority numbers, priorities data, priority data",
     "assignees": """assignees, assignee name, original assignee, assignee/applicant, applicant/assignee, applicants,
         applicant name, assignee organization, disambig assignee organization, current assignee""",
     "inventors": "inventors, inventor/author, inventor name",
     "cpc": """cpc, cpci, cpca, cpc classifications, cpc codes, cpc class, cpc group, cpc inventive, cpc additional,
-        cooperative patent classification""",
+        cpc current, cooperative patent classification""",
     "ipc": """ipc, ipcr, ipcr classifications, ipc classifications, ipc codes, ipc class, international classification,
-        international patent classification""",
+        ipc current, international patent classification""",
     "cited": """cited, cited patents, patent citations, backward citations, citation id, citation patent id,
         patents cited in the search report, patents cited during examination, patents cited by the applicant,
         other patent citations, international search citation, supplementary international search citation""",
@@ -41,11 +41,14 @@ ALIASES = {
     "raw_codes": "raw codes",
 }
 IDENTIFIERS = ("number", "id", "lens_id", "wipo_id", "application")
-DATES = ("priority", "filed", "published")  # in the order in which they happen
+EVENTS = ("priority", "filed", "published")  # in the order in which they happen
+DATES = (*EVENTS, "granted")
+LISTS = {"cited", "cpc", "ipc", "assignees", "inventors"}  # a table may spread each over several columns or rows
 HEADING_ROWS = 50  # the headings are looked for among this many rows
 
 _VAGUE = {"id", "number", "patent", "publication", "application", "applicationid", "serialnumber", "pn"}
-_ABOUT_THE_CITED = ("published", "office", "kind")
+_ABOUT_THE_CITED = ("published", "granted", "office", "kind")
+_GRANT_NUMBER = {"patentnumber", "patentno"}
 
 
 def key(heading: object) -> str:
@@ -59,15 +62,33 @@ _FIELDS = {
 }
 
 
+def _unnumbered(key: str) -> str:
+    """`Inventor 2` is another column of inventors."""
+    stem = key.rstrip("0123456789").removesuffix("s")
+    return stem if stem != key and stem in _FIELDS and _FIELDS[stem][0] in LISTS else key
+
+
+def twins(headings: Sequence[object]) -> list[list[int]]:
+    """The columns that share one list, such as `Inventor 1` and `Inventor 2`."""
+    keys = [_unnumbered(key(heading)) for heading in headings]
+    shared = (name for name in dict.fromkeys(keys) if keys.count(name) > 1 and _FIELDS.get(name, " ")[0] in LISTS)
+    return [[place for place, other in enumerate(keys) if other == name] for name in shared]
+
+
 def columns(headings: Sequence[object]) -> Columns:
     """Empty unless these are the headings of a table of patents."""
-    keys = [key(heading) for heading in headings]
+    keys = [_unnumbered(key(heading)) for heading in headings]
     found: Columns = {}
     for (field, _), place in sorted((_FIELDS[name], place) for place, name in enumerate(keys) if name in _FIELDS):
         found.setdefault(field, []).append(place)
     identifiers = {keys[place] for field in IDENTIFIERS for place in found.get(field, [])}
     if not identifiers - _VAGUE and (not identifiers or len(found) < 2):
         return {}
+    if numbers := found.get("number"):
+        # Of the other columns that may hold a number, only a grant's is safe to read: `Number` may count the rows.
+        found["number"] = numbers[:1]
+        if keys[numbers[0]] not in _GRANT_NUMBER and (grant := [at for at in numbers if keys[at] in _GRANT_NUMBER]):
+            found["grant"] = grant
     if {"citationid", "citationpatentid"}.intersection(keys):
         return {field: places for field, places in found.items() if field not in _ABOUT_THE_CITED}
     return found

@@ -1,5 +1,6 @@
 """Works out from a table's headings and contents how its rows are to be read."""
 
+import pickle
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,20 +8,18 @@ from contextlib import closing, suppress
 from dataclasses import fields, replace
 from itertools import groupby, islice
 
-import orjson
-
 from patentsys.errors import BadRecord
 from patentsys.extract import lists
 from patentsys.extract.date_order import NUMERIC, settle
-from patentsys.extract.headings import DATES, Columns, columns, key
-from patentsys.extract.rows import Cells, Layout, date_texts, text, year
+from patentsys.extract.headings import DATES, IDENTIFIERS, LISTS, Columns, columns, key, twins
+from patentsys.extract.rows import Cells, Layout, Several, date_texts, year
 from patentsys.extract.tables import Row, Table
 from patentsys.records import Patent
 
 _OURS = {key(field.name) for field in fields(Patent) if field.name != "sources"}
 _SAMPLE = 2000  # rows that show what separates names
 _TOTALS = ("Total", "TOTAL", "Totals", "Grand Total", "Sum")
-_ONE_A_ROW = {"cited", "cpc", "ipc", "assignees", "inventors"}
+_DIGIT = re.compile(r"\d")
 
 
 def lay_out(table: Table, name: str, date_order: str | None, descriptions: bool) -> tuple[Layout, Iterator[Row]]:
@@ -28,6 +27,8 @@ def lay_out(table: Table, name: str, date_order: str | None, descriptions: bool)
     found = columns(table.headings)
     keys = {key(heading) for heading in table.headings}
     sample = [cells for _, cells in islice(_tidy(table), _SAMPLE) if not isinstance(cells, BadRecord)]
+    if _counts_rows(table.headings, found, sample):
+        del found["number"]
     layout = Layout(found, name, _separators(keys, found, sample), ours=keys >= _OURS)
     if not descriptions and not layout.ours:
         found.pop("description", None)
@@ -35,31 +36,70 @@ def lay_out(table: Table, name: str, date_order: str | None, descriptions: bool)
     if not table.typed_dates:
         layout = replace(layout, orders=settle(_numeric_dates(table, dated, found.get("year")), date_order))
     rows = _tidy(table)
-    if "number" in found and found.keys() - {"number"} <= _ONE_A_ROW and len(found) > 1:
-        rows = _gathered(rows, found)
-    return layout, rows
+    return layout, _gathered(rows, found) if _one_item_a_row(found, sample) else rows
+
+
+def _counts_rows(headings: Sequence[object], found: Columns, sample: list[Cells]) -> bool:
+    """Whether the column `Number` runs 1, 2, 3, which would pass for the first US patents."""
+    if "number" not in found or key(headings[place := found["number"][0]]) != "number":
+        return False
+    return all(str(cells[place]).strip().removesuffix(".0") == str(row) for row, cells in enumerate(sample[:3], 1))
+
+
+def _one_item_a_row(found: Columns, sample: list[Cells]) -> bool:
+    """Whether rows repeat a document to give each of its citations, codes or names, as a database's join does."""
+    listed, single = _places(found)
+    if "number" not in found or not listed:
+        return False
+    if single == found["number"]:
+        return True
+    items: dict[str, str] = {}
+    for cells in sample:
+        own = str([cells[place] for place in listed])
+        if items.setdefault(str([cells[place] for place in single]), own) != own:
+            return True
+    return False
+
+
+def _places(found: Columns) -> tuple[list[int], list[int]]:
+    """The columns that hold lists, and the others."""
+    listed = [place for field in found if field in LISTS for place in found[field]]
+    return listed, [place for places in found.values() for place in places if place not in listed]
 
 
 def _tidy(table: Table) -> Iterator[Row]:
     headings = list(table.headings)
     width = len(headings)
-    continued = _continuations(headings)
+    continued, shared, found = _continuations(headings), twins(headings), columns(headings)
+    identifier = next(found[field][0] for field in IDENTIFIERS if field in found)
     for number, cells in table.rows():
         if isinstance(cells, BadRecord):
             yield number, cells
         elif cells and cells[0] in _TOTALS:
             yield number, BadRecord("it is a row of totals, not a document")
-        elif cells != headings and any(map(_filled, cells)):  # exports that were joined repeat their headings
+        elif _lacks_digits(cells, identifier) and len(again := columns(cells)) >= min(2, len(found)):
+            if again != found:  # exports that were joined repeat their headings
+                yield number, BadRecord("other headings start here, so nothing below was read. Save each table apart")
+                return
+        elif any(map(_filled, cells)):
             if len(cells) != width:
                 if any(map(_filled, cells[width:])):
                     yield number, BadRecord(f"it has {len(cells)} cells under {width} headings")
                     continue
                 cells = [*cells[:width], *[None] * (width - len(cells))]
-            if continued:
+            if continued or shared:
                 cells = list(cells)
                 for place, first in continued:
                     cells[first] = f"{cells[first]}{cells[place]}" if cells[place] else cells[first]
+                for places in shared:
+                    cells[places[0]] = Several(cells[place] for place in places if cells[place])
+                    for place in places[1:]:
+                        cells[place] = None
             yield number, cells
+
+
+def _lacks_digits(cells: Cells, place: int) -> bool:
+    return place >= len(cells) or (type(cells[place]) is str and not _DIGIT.search(cells[place]))
 
 
 def _filled(cell: object) -> bool:
@@ -98,22 +138,19 @@ def _numeric_dates(
 
 
 def _gathered(rows: Iterable[Row], found: Columns) -> Iterator[Row]:
-    """Tables such as PatentsView's give one citation or code a row, in any order. They are sorted on disk."""
-    at = found["number"][0]
-    listed = [place for field in found.keys() - {"number"} for place in found[field]]
+    """A document's rows may come in any order, so they are sorted on disk."""
+    listed, single = _places(found)
     with closing(sqlite3.connect("")) as db:
-        db.execute("CREATE TABLE rows (number, place, cells)")
+        db.execute("CREATE TABLE rows (document, place, cells)")
         for place, cells in rows:
             if isinstance(cells, BadRecord):
                 yield place, cells
             else:
-                packed = orjson.dumps(cells, default=str)
-                db.execute("INSERT INTO rows VALUES (?, ?, ?)", (str(cells[at]), place, packed))
-        for _, group in groupby(db.execute("SELECT * FROM rows ORDER BY number, place"), lambda row: row[0]):
-            (first, joined), *others = ((place, orjson.loads(packed)) for _, place, packed in group)
-            try:
-                for place in listed if others else ():
-                    joined[place] = "\n".join(map(text, [joined[place], *(cells[place] for _, cells in others)]))
-            except BadRecord as error:
-                joined = error
-            yield first, joined
+                document = repr([cells[at] for at in single])
+                db.execute("INSERT INTO rows VALUES (?, ?, ?)", (document, place, pickle.dumps(cells)))
+        for _, group in groupby(db.execute("SELECT * FROM rows ORDER BY document, place"), lambda row: row[0]):
+            places, same = zip(*((place, pickle.loads(packed)) for _, place, packed in group), strict=True)
+            joined = list(same[0])
+            for at in listed:
+                joined[at] = Several(cells[at] for cells in same if cells[at])
+            yield places[0], joined

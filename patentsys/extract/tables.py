@@ -1,11 +1,12 @@
 """Opens CSV, spreadsheets, JSON Lines and Parquet alike, as headings and rows."""
 
+import codecs
 import glob
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -17,7 +18,7 @@ from patentsys.errors import BadRecord
 from patentsys.extract import delimited
 from patentsys.extract.headings import DATES, HEADING_ROWS, columns, heading_row
 from patentsys.extract.rows import Cells
-from patentsys.extract.text import WINDOWS, encoding_of
+from patentsys.extract.text import table_encoding
 
 HEAD_BYTES = 4 * 2**20  # enough to tell the encoding and find the headings
 MAX_WHOLE = 512 * 2**20  # a workbook (unpacked) or a JSON array, which are read into memory
@@ -37,6 +38,7 @@ class Table:
     unit: str  # what the rows' numbers count, such as "line"
     length: int  # the last row's number, roughly
     typed_dates: bool = False  # no date is text, so none can be ambiguous
+    code_page: str | None = None  # the encoding of a text that is not Unicode
 
 
 Opener = Callable[[Path], Iterator[Table]]
@@ -48,7 +50,7 @@ def recognise(head: bytes, encoding: str | None = None) -> Opener | None:
         return _parquet
     if head.startswith((_OLD_EXCEL, b"PK\3\4")):
         return _workbook
-    encoding = encoding or encoding_of(head, WINDOWS)
+    encoding = encoding or table_encoding(head)
     text = head[: 2**18].decode(encoding, "replace").lstrip("\ufeff")
     if re.match(r"(?:\s*+(?:#|//|```).*\n)*+\s*+(?:\[\s*)?\{", text):
         return partial(_json, encoding=encoding)
@@ -73,13 +75,18 @@ def _lines(path: Path) -> int:
 
 def _csv(path: Path, encoding: str, delimiter: str) -> Iterator[Table]:
     # A row that is not UTF-8 has to be told from the rest. In a code page, the odd byte just stands for nothing.
-    errors = "surrogateescape" if encoding.lower().startswith("utf") else "replace"
+    name = codecs.lookup(encoding).name
+    errors, code_page = ("surrogateescape", None) if name.startswith("utf") else ("replace", name)
+    if code_page == "cp1252":
+        import ftfy.bad_codecs  # noqa: F401
+
+        encoding = "sloppy-windows-1252"  # as Windows has it, with the five bytes that Python's lacks
 
     def rows() -> Iterator[Row]:
         with path.open(encoding=encoding, errors=errors) as stream:
             yield from delimited.read_rows(stream, delimiter)
 
-    return _below_headings(rows, "line", _lines(path))
+    return (replace(table, code_page=code_page) for table in _below_headings(rows, "line", _lines(path)))
 
 
 def _json(path: Path, encoding: str) -> Iterator[Table]:

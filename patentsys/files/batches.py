@@ -12,6 +12,7 @@ from patentsys.extract.layouts import lay_out
 from patentsys.extract.rows import Layout, read_row
 from patentsys.files.unpacking import DAMAGE, Member, TooLarge, Unopened, Unpacking
 from patentsys.records import Patent
+from patentsys.reporting import Reporter
 
 BATCH_RECORDS = 2000
 BATCH_BYTES = 4 * 2**20
@@ -20,6 +21,10 @@ UNKNOWN = (
     f"it is in no format that patentsys reads. Those are: {'; '.join(markup.FORMAT_NAMES)}; and {tables.FORMAT_NAMES} "
     "with a heading such as 'Publication number', as Google Patents, Lens, Espacenet and PATENTSCOPE export. "
     "Any of them may be in a zip, gz or tar file"
+)
+_LENS_IDS_ALONE = (
+    "has Lens IDs but no publication numbers, so a document that also comes from elsewhere will count twice. "
+    "Export it from Lens with the column Display Key."
 )
 
 
@@ -78,7 +83,7 @@ def read_batch(batch: Batch) -> Read:
     return read
 
 
-def batches(files: Iterable[tuple[Path, int]], options: Options) -> Iterator[Batch]:
+def batches(files: Iterable[tuple[Path, int]], options: Options, reporter: Reporter | None = None) -> Iterator[Batch]:
     """`files` are paths with their sizes. What cannot be read becomes a batch that says so."""
     before = 0
     for path, size in files:
@@ -89,7 +94,7 @@ def batches(files: Iterable[tuple[Path, int]], options: Options) -> Iterator[Bat
                     yield _failure(*member)
                     continue
                 try:
-                    for batch, share in _cut(member, options):
+                    for batch, share in _cut(member, options, reporter or Reporter()):
                         # A table is read by its path, so its stream says nothing of how far it has got.
                         batch.through = before + (size * share if share and member.path == path else unpacking.consumed)
                         yield batch
@@ -106,7 +111,7 @@ def _failure(file: str, error: Exception) -> Batch:
     return Batch(file, pieces=[("", BadRecord(reason))])
 
 
-def _cut(member: Member, options: Options) -> Iterator[tuple[Batch, float | None]]:
+def _cut(member: Member, options: Options, reporter: Reporter) -> Iterator[tuple[Batch, float | None]]:
     """The batches of one file, and for a table the share of it that is done."""
     batch = partial(Batch, member.label, f"file:{member.name}", descriptions=options.descriptions)
     if not member.head.strip():
@@ -121,6 +126,10 @@ def _cut(member: Member, options: Options) -> Iterator[tuple[Batch, float | None
             for table in opener(path):
                 found = True
                 layout, rows = lay_out(table, member.name, options.date_order, options.descriptions)
+                if table.code_page and not options.encoding and not member.head.isascii():
+                    reporter.note(f"Reading {member.label} as {table.code_page}. If names look wrong, give --encoding.")
+                if "lens_id" in layout.columns and "number" not in layout.columns:
+                    reporter.note(f"{member.label} {_LENS_IDS_ALONE}")
                 for pieces in _grouped(rows, _weight):
                     yield batch(layout, unit=f"{table.unit} ", pieces=pieces), pieces[-1][0] / (table.length + 1)
     if not found:

@@ -72,7 +72,16 @@ def _chosen(workspace: Workspace, text: str | None, expand: bool, without: Itera
     if text is None:
         with workspace.store.read() as db:
             return db.execute("SELECT list(id) FROM patents").fetchall()[0][0] or []
+    from patentsys.harvest.ledger import coverage
     from patentsys.search.expansion import prepare
     from patentsys.search.matching import match_ids
 
-    return match_ids(workspace, prepare(workspace, text, expand=expand, without=without))
+    query = prepare(workspace, text, expand=expand, without=without)
+    for fetch in coverage(workspace, query):
+        if not fetch.complete:
+            reported = "" if fetch.reported is None else f" of {fetch.reported:,}"
+            workspace.reporter.note(
+                f"This is a sample: {fetch.held:,}{reported} were fetched from {fetch.source}. "
+                "`patentsys query` with `--fetch all` gets the rest."
+            )
+    return match_ids(workspace, query)

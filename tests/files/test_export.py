@@ -119,3 +119,9 @@ def test_bad_usage(cli, file, tmp_path):
     unknown = cli("export", "-o", tmp_path / "out.doc")
     assert unknown.status == 2 and ".parquet" in unknown.err
     assert cli("export", "-o", tmp_path / "nowhere" / "out.csv").status == 1
+
+
+def test_the_export_of_a_capped_fetch_says_that_it_is_a_sample(cli, tmp_path):
+    for fetch, sample in (("5", True), ("all", False)):
+        cli("query", "drone", "--demo", "--fetch", fetch, "--limit", 0)
+        assert ("This is a sample" in cli("export", "drone", "--demo", "-o", tmp_path / "drones.ris").err) is sample

@@ -148,3 +148,10 @@ def test_importing_twice_or_in_any_order_gives_the_same_library(held, tables, da
             again = shuffled.import_files(paths)
             assert (again.added, again.updated) == (0, 0)
             assert held(once) == held(shuffled)
+
+
+def test_import_says_what_it_cannot_be_sure_of(library, file, notes):
+    library.import_files(file("number,title\nEP1A1,Café für Müller\n", "clean.csv"))
+    assert notes == []
+    library.import_files(file("Lens ID,Title\n004-805-490-009-407,Café für Müller\n".encode("cp1252")))
+    assert "as cp1252" in notes[0] and "count twice" in notes[1]

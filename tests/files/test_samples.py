@@ -150,6 +150,7 @@ def test_espacenet_rows_give_an_application_and_its_grant(shared, read):
     assert found["EP2192591B1"].published == date(2013, 5, 29)
     assert "EP2192591A3" not in found
     assert found["EP4075075B1"].published == date(2024, 9, 4)
+    assert any("COMEX NUCLÉAIRE [FR]" in patent.assignees for patent in patents)  # UTF-8 amid Windows-1252
     assert any("nucléaire" in (patent.abstract or "") for patent in patents)
 
 

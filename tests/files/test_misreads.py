@@ -1,0 +1,129 @@
+"""Tables that could be read without complaint, and wrongly."""
+
+from datetime import date
+
+import pytest
+import xlsxwriter
+
+
+@pytest.fixture
+def values(read, file):
+    """`values(text, "field", ...)` gives each document's number and those fields, and the reasons for rejections."""
+
+    def values(text, *fields):
+        patents, rejected = read(file(text))
+        rows = [(patent.number, *(getattr(patent, field) for field in fields)) for patent in patents]
+        return rows, [rejection.reason for rejection in rejected]
+
+    return values
+
+
+@pytest.mark.parametrize(
+    "written", ["7654321,00", "7'654'321", "76,54,321", "7.654.321", "7\u00a0654\u00a0321", '="07654321"', "'7654321"]
+)
+def test_a_number_as_any_locale_writes_a_quantity(values, written):
+    assert values(f"Patent number;Title\n{written};Cell\n") == ([("US7654321",)], [])
+
+
+def test_row_counters_are_not_the_first_us_patents(values):
+    assert values("Number,Title\n1,Cell\n2,Lamp\n")[0] == []
+    assert values("Number,Patent,Title\n1,EP1000000A1,Cell\n") == ([("EP1000000A1",)], [])
+    assert values("Number,Publication number,Title\n8,EP1000000A1,Cell\n9,,Lamp\n")[0] == [("EP1000000A1",)]
+
+
+def test_a_country_in_words_does_not_make_a_us_patent(values):
+    rows, (reason,) = values("Patent no,Country\n1000000,Germany\n1000001,UK\n1000002,USA\nDE1000003,Germany\n")
+    assert rows == [("GB1000001",), ("US1000002",), ("DE1000003",)] and "GERMANY" in reason
+
+
+def test_an_application_and_its_grant_have_their_own_dates(values):
+    rows, reasons = values(
+        "Publication number,Publication date,Patent number,Issue date\n"
+        "US20080001234A1,2008-01-03,7654321,2010-02-02\n"
+        ",,7654322,2010-02-09\n"
+        "US20080001235A1,2008-01-03,pending,\n"
+        "KR100862133B1,2008-10-09,,2008-09-30\n",
+        "published",
+    )
+    assert reasons == []
+    assert rows == [
+        ("US20080001234A1", date(2008, 1, 3)),
+        ("US7654321", date(2010, 2, 2)),
+        ("US7654322", date(2010, 2, 9)),
+        ("US20080001235A1", date(2008, 1, 3)),
+        ("KR100862133B1", date(2008, 10, 9)),
+    ]
+
+
+def test_a_row_of_several_publications_shares_only_what_they_have_in_common(values):
+    text = "Publication number,Title,Filed,Claims\nEP1000000A1; EP1000000B1; US6093011A,Press,1999-11-08,1. A press.\n"
+    assert values(text, "title", "filed", "claims", "family")[0] == [
+        ("EP1000000A1", "Press", date(1999, 11, 8), ["1. A press."], "file:EP1000000A1"),
+        ("EP1000000B1", "Press", date(1999, 11, 8), [], "file:EP1000000A1"),
+        ("US6093011A", "Press", None, [], "file:EP1000000A1"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Number,Title,Inventor 1,Inventor 2,Inventor 3\nUS7654321,Cell,Ann Example,Bo Sample,\n",
+        "Number,Title,Inventor,Inventor\nUS7654321,Cell,Ann Example,Bo Sample\n",
+        "Number,Title,Inventor\nUS7654321,Cell,Ann Example\nUS7654321,Cell,Bo Sample\n",
+    ],
+)
+def test_a_list_spread_over_columns_or_rows_is_whole(values, text):
+    assert values(text, "title", "inventors") == ([("US7654321", "Cell", ["Ann Example", "Bo Sample"])], [])
+
+
+def test_rows_are_not_read_under_another_tables_headings(values):
+    rows, (reason,) = values(
+        "Pub no,Title\nEP1A1,Cell\nPUB NO,TITLE\nEP2A1,Fan\nPub no,Assignee\nEP3A1,Acme\n", "title"
+    )
+    assert rows == [("EP0000001A1", "Cell"), ("EP0000002A1", "Fan")] and "other headings" in reason
+
+
+def test_a_failed_look_up_is_no_value(values):
+    text = "Pub no,Title,Assignee,Published,Filed\nEP1A1,#REF!,(blank),#NV,1/0/1900\n"
+    assert values(text, "title", "assignees", "published", "filed") == ([("EP0000001A1", None, [], None, None)], [])
+
+
+@pytest.mark.parametrize("written", ["Wednesday, February 3, 2010", "Feb 3, 2010 12:00 AM", "20100203.0", "40212,5"])
+def test_dates_with_trimmings(values, written):
+    assert values(f"Pub no;Published\nUS1;{written}\n", "published") == ([("US1", date(2010, 2, 3))], [])
+
+
+def test_a_two_digit_year_may_come_first(values):
+    rows, (reason,) = values("Pub no,Published\nEP1A1,19-05-20\n")
+    assert rows == [] and "2019-05-20 or 2020-05-19" in reason and "ymd" in reason
+    rows, _ = values("Pub no,Published\nEP1A1,19-05-20\nEP2A1,31-05-20\n", "published")
+    assert rows[0][1] == date(2020, 5, 19)
+
+
+def test_a_buddhist_year_is_refused(values):
+    assert "in the future" in values("Pub no,Published\nEP1A1,13/2/2553\n")[1][0]
+
+
+def test_a_date_before_excels_calendar_is_not_dropped_in_silence(tmp_path, read):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["Pub no", "GB189725254A"])
+        sheet.write_column(0, 1, ["Published", -483], book.add_format({"num_format": "yyyy-mm-dd"}))
+    assert "before 1900" in read(tmp_path / "book.xlsx")[1][0].reason
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("cp1251", "ООО Яндекс"), ("gbk", "华为技术有限公司"), ("cp949", "삼성전자주식회사"), ("cp932", "ソニー株式会社")],
+)
+def test_one_foreign_name_in_an_english_table(values, encoding, name):
+    english = "".join(f"US{n},Method and apparatus for cooling a solar cell,Example Inc\n" for n in range(2, 40))
+    assert values(f"Pub no,Title,Assignee\nUS1,Cell,{name}\n{english}".encode(encoding), "assignees")[0][0][1] == [name]
+
+
+def test_utf_8_that_excel_opened_as_its_code_page(read, file):
+    garbled = "JÉRÔME".encode().decode("cp1252")
+    assert read(file(f"Pub no;Inventor\nUS1;{garbled}\n"))[0][0].inventors == ["JÉRÔME"]
+    mixed = "Pub no;Title;Inventor\nUS1;Réacteur à eau;".encode("cp1252") + "MÁLEK JÉRÔME\n".encode()
+    (patent,), _ = read(file(mixed), encoding="cp1252")
+    assert (patent.title, patent.inventors) == ("Réacteur à eau", ["MÁLEK JÉRÔME"])
