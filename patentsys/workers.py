@@ -1,12 +1,14 @@
 """Runs one function over many jobs: in this process, on all cores, or on a Dask cluster."""
 
 import gc
+import logging
 import os
+import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 from typing import Self, TypeVar
@@ -36,6 +38,7 @@ class Workers:
         self._open = ExitStack()
         self._executor: Executor | None = None
         self._width = 0
+        self._cluster_width: Callable[[], int] | None = None
         self._helper: Executor | None = None
         self._errand: Future[None] | None = None
 
@@ -96,17 +99,21 @@ class Workers:
             ) from error
 
     def _submit(self, executor: Executor, work: Callable[[Job], Result], job: Job) -> Future[Result]:
-        with self._explained():
+        with self._explained(), _deaf_children():
             return executor.submit(work, job)
 
     def _result(self, future: Future[Result]) -> Result:
         with self._explained():
+            while self._cluster_width and not wait([future], self.patience).done:
+                if not self._cluster_width():
+                    self._reporter.note(f"The cluster at {self._cluster} has no workers left. Waiting for one.")
             return future.result()
 
     def __enter__(self) -> Self:
         if self._cluster:
             self._reporter.note(f"Sending the work to the cluster at {self._cluster}.")
-            self._executor, self._width = self._open.enter_context(_dask(self._cluster, self.patience))
+            self._executor, self._cluster_width = self._open.enter_context(_dask(self._cluster, self.patience))
+            self._width = self._cluster_width()
         if (usual := gc.get_threshold())[0] not in (0, _COLLECT_EVERY):
             self._open.callback(gc.set_threshold, *usual)
             gc.set_threshold(_COLLECT_EVERY)
@@ -121,6 +128,10 @@ def _processes(count: int) -> Iterator[Executor]:
     # Unlike multiprocessing, loky neither forks threads nor runs the caller's script again.
     from loky import ProcessPoolExecutor
 
+    if os.name == "posix":
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()  # started later, it would undo `_deaf_children`
     executor = ProcessPoolExecutor(count, initializer=_follow, initargs=(os.getpid(),))
     try:
         yield executor
@@ -128,10 +139,19 @@ def _processes(count: int) -> Iterator[Executor]:
         executor.shutdown(kill_workers=True)
 
 
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """A process started meanwhile does not hear Ctrl-C, which would end its start-up in a traceback."""
+    with ExitStack() as after:
+        if hasattr(signal, "pthread_sigmask"):
+            after.callback(
+                signal.pthread_sigmask, signal.SIG_SETMASK, signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            )
+        yield
+
+
 def _follow(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
-    import signal
-
     import psutil
 
     def watch() -> None:
@@ -146,12 +166,14 @@ def _follow(parent: int) -> None:
 
 
 @contextmanager
-def _dask(address: str, patience: float) -> Iterator[tuple[Executor, int]]:
+def _dask(address: str, patience: float) -> Iterator[tuple[Executor, Callable[[], int]]]:
     try:
         from distributed import Client
         from distributed.comm import get_address_host_port
     except ImportError:
         raise UsageError("--cluster needs the cluster extra: pip install 'patentsys[cluster]'") from None
+    for name in ("distributed", "distributed.client"):  # they log a traceback for errors that they also raise
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         get_address_host_port(address)  # the client would keep trying what is no address
         client = Client(address, timeout=patience, set_as_default=False)
@@ -164,4 +186,4 @@ def _dask(address: str, patience: float) -> Iterator[tuple[Executor, int]]:
             client.wait_for_workers(1, timeout=patience)
         except TimeoutError:
             raise PatentsysError(f"The Dask scheduler at {address} has no workers.") from None
-        yield client.get_executor(pure=False), sum(client.nthreads().values())
+        yield client.get_executor(pure=False), lambda: sum(client.nthreads().values())

@@ -3,6 +3,8 @@
 import os
 import sys
 from importlib import import_module
+from itertools import pairwise
+from typing import Any
 
 import click
 
@@ -42,6 +44,22 @@ class _Commands(click.Group):
             return None
         members = vars(import_module(f"patentsys.cli.{_COMMANDS[cmd_name][0]}")).values()
         return next((m for m in members if isinstance(m, click.Command) and m.name == cmd_name), None)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        ctx.meta["json"] = "--format=json" in args or ("--format", "json") in pairwise(args)
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:  # raised before --format has been read
+            if ctx.meta.get("json"):
+                from patentsys.cli.output import Output
+
+                Output("json").failure(ctx.invoked_subcommand, error.format_message())
+            raise
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -17,7 +17,7 @@ _SHOWN = 20  # rejections
 
 
 @click.command("import")
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False), metavar="PATH...")
 @click.option(
     "--date-order",
     type=click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False),
@@ -46,7 +46,13 @@ def import_files(library: Library, out: Output, paths: tuple[str, ...], **option
 
 @click.command("export")
 @click.argument("text", required=False)
-@click.option("-o", "--output", required=True, metavar="FILE", help="Ends in .csv, .xlsx, .jsonl, .parquet or .ris.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False),
+    help="Ends in .csv, .xlsx, .jsonl, .parquet or .ris.",
+)
 @with_expansion
 @with_library
 def export(
@@ -54,7 +60,7 @@ def export(
 ) -> None:
     """Write the matches of TEXT, or the whole library, to a file. Nothing is fetched."""
     done = library.export(output, text, expand=expand, without=without)
-    out.data(done, ["file", "documents"], [[done.file, done.documents]])
+    out.done(done, f"Wrote {done.documents:,} document{'s' * (done.documents != 1)} to {done.file}.")
 
 
 @click.command("sql")

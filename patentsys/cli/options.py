@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from patentsys.cli.output import Output, plain
+from patentsys.cli.output import Output
 from patentsys.errors import PatentsysError
 
 Body = Callable[..., int | None]
@@ -17,9 +17,16 @@ PARTLY_DONE = 3
 _SHARED = [
     click.option("--demo", is_flag=True, help="Use the built-in fictional office, in a library of its own."),
     click.option("--offline", is_flag=True, help="Send no request to any source."),
-    click.option("--home", metavar="DIR", help="The library's folder. Default: PATENTSYS_HOME, or your data folder."),
+    click.option(
+        "--home",
+        type=click.Path(file_okay=False),
+        metavar="DIR",
+        help="The library's folder. Default: PATENTSYS_HOME, or your data folder.",
+    ),
 ]
-_FORMAT = click.option("--format", type=click.Choice(["table", "json", "csv"]), default="table", help="Default: table.")
+_FORMAT = click.option(
+    "--format", type=click.Choice(["table", "json", "csv"]), default="table", show_default=True, help="How to print it."
+)
 
 
 def with_library(body: Body) -> Callable[..., None]:
@@ -32,7 +39,7 @@ def with_library(body: Body) -> Callable[..., None]:
     def run(home: str | None, offline: bool, demo: bool, format: str, **options: Any) -> None:
         from patentsys.library import Library
 
-        out = Output(format)
+        out, command = Output(format), click.get_current_context().find_root().invoked_subcommand
         try:
             with out, Library(home, offline=offline, demo=demo, reporter=out) as library:
                 status = body(library, out, **options)
@@ -41,18 +48,27 @@ def with_library(body: Body) -> Callable[..., None]:
             raise  # click leaves quietly
         except (PatentsysError, OSError) as error:
             status = getattr(error, "exit_status", 1)
-            click.echo(f"Error: {plain(str(error))}", err=True)
-            if format == "json" and not out.printed:
-                out.json({"error": str(error)})
-        except KeyboardInterrupt:
+            out.note(f"Error: {error}")
+            out.failure(command, str(error))
+        except (KeyboardInterrupt, Exception) as error:
+            if not _is_interrupt(error):
+                raise
             status = 130
-            click.echo("Stopped. What was stored is kept, and the same command carries on from there.", err=True)
+            out.note("Stopped. What was stored is kept.")
+            out.failure(command, "Stopped.")
         if status:
             raise SystemExit(status)
 
     for option in (_FORMAT, *_SHARED):
         run = option(run)
     return run
+
+
+def _is_interrupt(error: BaseException | None) -> bool:
+    """DuckDB turns a Ctrl-C into an error of its own, and cleaning up after one can raise others."""
+    if isinstance(error, KeyboardInterrupt) or (isinstance(error, RuntimeError) and str(error) == "Query interrupted"):
+        return True
+    return error is not None and _is_interrupt(error.__context__)
 
 
 def with_expansion(body: Callable[..., None]) -> Callable[..., None]:
@@ -62,4 +78,6 @@ def with_expansion(body: Callable[..., None]) -> Callable[..., None]:
     return no_expand(without(body))
 
 
-with_sources = click.option("--source", "sources", multiple=True, metavar="NAME", help="Ask only this one. Repeatable.")
+with_sources = click.option(
+    "--source", "sources", multiple=True, metavar="NAME", help="Ask only this source. Repeatable."
+)

@@ -4,24 +4,43 @@ from __future__ import annotations
 
 import csv
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from threading import RLock
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from patentsys.records.cells import cell_text, spreadsheet_text
 from patentsys.reporting import Reporter
 
 if TYPE_CHECKING:
-    from rich.console import Console
     from rich.progress import Progress, TaskID
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_BLANK_ANSWERS: dict[str, dict[str, Any] | list[Any]] = {
+    "query": {"terms": [], "sources": [], "matches": None, "results": []},
+    "expand": {"terms": [], "queries": {}},
+    "import": {"read": None, "added": None, "updated": None, "rejected": []},
+    "trends": {"unit": None, "date": None, "basis": None, "complete": False, "rows": []},
+    "refresh": {"watches": []},
+    "status": {"documents": None},
+    "show": [],
+    "names": [],
+}
 
 
 def plain(text: str) -> str:
     """Text that cannot give a terminal orders."""
     return _CONTROLS.sub(" ", text)
+
+
+def _say(text: str, stream: TextIO) -> None:
+    """In a terminal, a sentence is folded between words. Several lines, such as a crontab entry, stay fit to copy."""
+    text = plain(text)
+    if "\n" not in text and stream.isatty():
+        text = textwrap.fill(text, shutil.get_terminal_size().columns, break_long_words=False, break_on_hyphens=False)
+    print(text, file=stream)
 
 
 class Output(Reporter):
@@ -47,6 +66,13 @@ class Output(Reporter):
         self.line(sentence)
         if self.format == "json":
             self.json(value)
+        elif self.format == "csv":
+            from dataclasses import asdict, is_dataclass
+
+            listed = value if isinstance(value, list) else [value]
+            records = [asdict(one) if is_dataclass(one) and not isinstance(one, type) else one for one in listed if one]
+            if records:
+                self.csv(list(records[0]), (list(record.values()) for record in records))
 
     def flush(self) -> None:
         """End one round of a command that goes on: its notes may be given again."""
@@ -67,45 +93,31 @@ class Output(Reporter):
         writer.writerows(map(spreadsheet_text, row) for row in rows)
 
     def table(self, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-        """A cell may be a `rich.text.Text`. Any other is shown as it is, never read as markup."""
-        from rich import box
-        from rich.table import Table
-        from rich.text import Text
+        from patentsys.cli.tables import print_table
 
-        listed = list(rows)
-        cells = [[cell if isinstance(cell, Text) else Text(plain(cell_text(cell))) for cell in row] for row in listed]
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for place, heading in enumerate(headings):
-            numeric = any(type(row[place]) in (int, float) for row in listed)
-            # Numbers, dates and codes stay whole; prose gives way in a narrow terminal.
-            whole = all(" " not in row[place].plain and len(row[place]) < 24 for row in cells)
-            table.add_column(
-                Text(plain(heading)), justify="right" if numeric else "left", overflow="fold", no_wrap=whole
-            )
-        for row in cells:
-            table.add_row(*row)
-        self.console().print(table)
+        self._begin()
+        print_table(headings, list(rows))
 
     def line(self, text: str = "") -> None:
         """A sentence that is part of the answer. Beside JSON or CSV it goes to stderr."""
         if self.format == "table":
             self._begin()
-            print(plain(text))
+            _say(text, sys.stdout)
         elif text:
-            self.note(text)
+            self.note(text.strip("\n"))
 
-    def console(self) -> Console:
-        from rich.console import Console
-
-        self._begin()
-        width = None if sys.stdout.isatty() else 10_000  # for grep and the like, a row is a line
-        return Console(width=width, markup=False, emoji=False, highlight=False)
+    def failure(self, command: str | None, message: str) -> None:
+        """JSON has the command's shape whatever the outcome, so that a script can always read it."""
+        if self.format == "json" and not self.printed:
+            blank = _BLANK_ANSWERS.get(command or "", {})
+            self.json(blank | {"error": message} if isinstance(blank, dict) else blank)
 
     def note(self, message: str) -> None:
         with self._lock:
             if message not in self._notes:
                 self._notes.add(message)
-                print(plain(message), file=sys.stderr, flush=True)
+                _say(message, sys.stderr)
+                sys.stderr.flush()
 
     def progress(self, task: str, done: int, total: int | None) -> None:
         if not sys.stderr.isatty():

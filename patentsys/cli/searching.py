@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from patentsys.cli.output import Output
     from patentsys.library import Library
 
-_limit = click.option("--limit", type=click.IntRange(0), default=20, show_default=True, help="Documents to show.")
+_limit = click.option(
+    "--limit", type=click.IntRange(0), metavar="N", default=20, show_default=True, help="Documents to show."
+)
 _why = click.option("--why", is_flag=True, help="Say in the table why each result is there.")
 _matches_only = click.option("--matches-only", is_flag=True, help="Leave out related documents.")
 
@@ -110,7 +112,9 @@ def similar(library: Library, out: Output, subject: tuple[str, ...], why: bool, 
 
 
 @click.command("embed")
-@click.option("--model", metavar="DIR", help="A folder with an ONNX sentence model, in place of the hub's.")
+@click.option(
+    "--model", type=click.Path(), metavar="DIR", help="A folder with an ONNX sentence model, in place of the hub's."
+)
 @click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler to send the work to.")
 @with_library
 def embed(library: Library, out: Output, **options: Any) -> None:
@@ -147,7 +151,12 @@ def mark(library: Library, out: Output, text: str, numbers: tuple[str, ...], **v
 @click.argument("text")
 @_limit
 @click.option(
-    "--suggest", type=click.IntRange(0), default=10, show_default=True, help="Documents to offer for judging."
+    "--suggest",
+    type=click.IntRange(0),
+    metavar="N",
+    default=10,
+    show_default=True,
+    help="Documents to offer for judging.",
 )
 @click.option("--accept", is_flag=True, help="Apply the predictions to the query's counts, charts and exports.")
 @click.option("--withdraw", is_flag=True, help="Forget the predictions that were accepted.")

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from patentsys.library import Library
     from patentsys.status import Status
 
+_COLUMNS = ("documents", "families", "with_abstract", "with_claims", "vectors", "first_published", "last_published")
+
 
 @click.command()
 @click.option("--check", is_flag=True, help="Ask each source for a known document, and say what works.")
@@ -21,7 +23,10 @@ if TYPE_CHECKING:
 def status(library: Library, out: Output, check: bool, sources: tuple[str, ...]) -> int:
     """Say what the library holds and whether the sources work."""
     found = library.status(check=check, sources=sources)
-    out.data(found, ["Library", "Value" if out.format == "csv" else ""], _facts(found))
+    if out.format == "csv":
+        out.csv(_COLUMNS, [[getattr(found, name) for name in _COLUMNS]])
+    else:
+        out.data(found, ["Library", ""], [fact for fact in _facts(found) if fact[1]])
     sections: dict[tuple[str, ...], list[tuple[object, ...]]] = {
         ("Query", "Source", "Fetched", "Reported", "Holds"): [
             (f.text, f.source, f.fetched, f.reported, "all" if f.complete else "a sample") for f in found.fetches
@@ -35,6 +40,8 @@ def status(library: Library, out: Output, check: bool, sources: tuple[str, ...])
         if rows and out.format == "table":
             out.line()
             out.table(headings, rows)
+    for probe in found.sources if out.format == "csv" else ():
+        out.note(f"{probe.name}: {probe.status}. {probe.message or ''}")
     if not found.documents:
         out.note('The library is empty. Try `patentsys query "solar cell"` or `patentsys import FILE`.')
     return PARTLY_DONE if any(probe.status != "ok" for probe in found.sources) else 0

@@ -1,5 +1,6 @@
 """The user's own SQL, which can read the library and do nothing else."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, count
@@ -40,7 +41,12 @@ def run(workspace: Workspace, statement: str) -> Answer:
         )
         try:
             _check(db, statement)
-            return _answer(db.sql(statement))
+            # DuckDB may never look for a Ctrl-C while it works, so this thread only waits.
+            with ThreadPoolExecutor(1) as thread:
+                try:
+                    return thread.submit(lambda: _answer(db.sql(statement))).result()
+                finally:
+                    db.interrupt()
         except duckdb.PermissionException:
             raise UsageError(
                 "sql reads the library alone, and no other file or address. To write, use export."

@@ -121,3 +121,19 @@ def test_a_killed_import_keeps_what_it_reported_and_a_script_needs_no_guard(alon
     assert subprocess.run(command, capture_output=True, check=True).stdout.split() == [b"%d" % (ROWS - kept)]
     assert held(library) == alone[1]
     assert library.export(tmp_path / "found.ris", '"solar cell"').documents == ROWS
+
+
+def test_a_cluster_with_no_workers_left_is_waited_for_aloud(cluster):
+    address, processes = cluster
+
+    class Impatient(Reporter):
+        def note(self, message):
+            if "no workers left" in message:
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), Workers(Impatient(), address) as workers:
+        workers.patience = 0.2
+        for process in processes:
+            process.kill()
+            process.wait()
+        list(workers.map(abs, [1]))
