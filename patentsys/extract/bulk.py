@@ -23,7 +23,9 @@ _DECLARATIONS = re.compile(rb"(?:\s|\x1a|\xef\xbb\xbf|<\?.*?\?>|<!--.*?-->|</?[\
 _ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.]{0,31});")
 _CITATIONS = re.compile(rb"<((?:us-)?references-cited>)")
 # A cited patent's <document-id>, as far as the name and the date that follow its number
-_CITED = re.compile(rb"<patcit[^>]*+>\s*+(<document-id>(?:[^<]*+<(?!name>|date>|/document-id>))*+[^<]*+)")
+_CITED = re.compile(
+    rb"<patcit[^<>]*+>\s*+(?:<[?!][^<>]*+>\s*+)*+(<document-id[\s>](?:[^<]*+<(?!name>|date>|/document-id>))*+[^<]*+)"
+)
 _POSITION = re.compile(r",? line \d+(?:, column \d+)?")
 
 

@@ -57,6 +57,31 @@ def test_inventors_and_citations_under_both_names(only, front):
     assert (patent.inventors, patent.assignees, patent.cited) == (["Ada Quill"], [], ["US20020120760A1"])
 
 
+@pytest.mark.parametrize("between", ["", "\n", "\r\n", "\n  "])
+def test_every_cited_patent_is_read_and_no_literature(only, between):
+    citations = """<us-references-cited>
+<us-citation><patcit num="1"><document-id><country>US</country><doc-number>4209787</doc-number><kind>A</kind>
+<name>Quill &amp; Co</name><date>19800600</date></document-id></patcit><category>other</category></us-citation>
+<us-citation><nplcit num="2"><othercit>US 5000000, a file history</othercit></nplcit></us-citation>
+<us-citation><patcit num="3"><!-- late --><document-id lang="EN"><country>EP</country><doc-number>875951</doc-number>
+<date>19981100</date></document-id></patcit></us-citation>
+<us-citation><patcit num="4"><document-id><country>WO</country><doc-number>WO 99/65101</doc-number><kind>00</kind>
+</document-id></patcit></us-citation></us-references-cited>"""
+    front = re.sub(r">\s*<", f">{between}<", citations)
+    assert only(made_up.grant(front=front)).cited == ["US4209787A", "EP0875951", "WO1999065101"]
+
+
+@pytest.mark.parametrize(("before", "inside"), [("", ""), ("<coma>", ""), ("", "<font>")])
+def test_patft_sections_under_tags_left_open(only, before, inside):
+    patent = only(
+        f"""<HTML><HEAD><TITLE>United States Patent: 9000001</TITLE></HEAD><BODY>
+        <TABLE><TR><TD>United States Patent</TD><TD>9,000,001</TD></TR></TABLE>{before}
+        <CENTER><b><i>Claims</b></i></CENTER><BR>1. A\nkite.<BR>{inside}2. A tail.<HR>
+        <CENTER><b><i>Description</b></i></CENTER><BR>Of kites.<BR>3. Of tails.<CENTER>* * * * *</CENTER>Home"""
+    )
+    assert (patent.claims, patent.description) == (["1. A kite.", "2. A tail."], "Of kites.\n3. Of tails.")
+
+
 def test_a_company_that_applies_is_the_assignee_unless_there_is_one(only):
     applicant = f"<us-parties><us-applicants><us-applicant>{COMPANY}</us-applicant></us-applicants></us-parties>"
     assert only(made_up.grant(front=applicant)).assignees == ["Kite Co"]
