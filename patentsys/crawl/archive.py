@@ -1,22 +1,20 @@
 """Every page that was fetched, kept as WARC 1.1, so that it can be read again without a request."""
 
-import gzip
 import io
 import threading
 import uuid
 import zlib
-from collections.abc import Callable, Iterator
+from base64 import b32encode
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from hashlib import sha1
 from http.client import responses
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from warcio.archiveiterator import ArchiveIterator
-from warcio.exceptions import ArchiveLoadFailed
-from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParserException
-from warcio.warcwriter import WARCWriter
+from isal import igzip
 
 from patentsys.crawl.reply import Reply, charset
 
@@ -56,7 +54,7 @@ class Archive:
         self._lock = threading.Lock()
 
     def add(self, reply: Reply, layout: str | Path, number: str | None) -> None:
-        member = gzip.compress(self._record(reply, layout, number), compresslevel=2)
+        member = igzip.compress(self._record(reply, layout, number), compresslevel=1)
         with self._lock:
             file, self._file = self._file or self._new_file(reply.fetched), None
             try:
@@ -84,24 +82,27 @@ class Archive:
             path = layout.relative_to(self._home) if layout.is_relative_to(self._home) else layout
             layout = _OWN_FILE + quote(path.as_posix())
         # No other header is kept: that is where tokens and cookies travel.
-        headers = [("Content-Type", reply.headers.get("Content-Type", "")), ("Content-Length", str(len(reply.body)))]
-        buffer = io.BytesIO()
-        writer = WARCWriter(buffer, gzip=False, warc_version="1.1")
-        record = writer.create_warc_record(
-            reply.url,
-            "response",
-            payload=io.BytesIO(reply.body),
-            length=len(reply.body),
-            http_headers=StatusAndHeaders(f"{reply.status} {responses.get(reply.status, '')}", headers, "HTTP/1.1"),
-            warc_headers_dict={
-                "WARC-Date": f"{reply.fetched:%Y-%m-%dT%H:%M:%S.%fZ}",
-                "Patentsys-Source": self._source,
-                "Patentsys-Layout": layout,
-                **({"Patentsys-Number": number} if number else {}),
-            },
-        )
-        writer.write_record(record)
-        return buffer.getvalue()
+        headers = {"Content-Type": reply.headers.get("Content-Type", ""), "Content-Length": len(reply.body)}
+        block = _head(f"HTTP/1.1 {reply.status} {responses.get(reply.status, '')}", headers) + reply.body
+        fields = {
+            "WARC-Type": "response",
+            "WARC-Record-ID": f"<{uuid.uuid4().urn}>",
+            "WARC-Target-URI": reply.url,
+            "WARC-Date": f"{reply.fetched:%Y-%m-%dT%H:%M:%S.%fZ}",
+            "WARC-Payload-Digest": "sha1:" + b32encode(sha1(reply.body, usedforsecurity=False).digest()).decode(),
+            "Patentsys-Source": self._source,
+            "Patentsys-Layout": layout,
+            **({"Patentsys-Number": number} if number else {}),
+            "Content-Type": "application/http; msgtype=response",
+            "Content-Length": len(block),
+        }
+        return _head("WARC/1.1", fields) + block + b"\r\n\r\n"
+
+
+def _head(first_line: str, fields: Mapping[str, object]) -> bytes:
+    """A server may fold a value over several lines. Here none can end its line."""
+    lines = [f"{name}: {' '.join(str(value).splitlines())}\r\n" for name, value in fields.items()]
+    return f"{first_line}\r\n{''.join(lines)}\r\n".encode(errors="replace")
 
 
 def archive_files(home: Path) -> list[Path]:
@@ -138,6 +139,10 @@ def _members(file: Path) -> Iterator[bytes | None]:
 
 
 def _page(home: Path, member: bytes) -> ArchivedPage | None:
+    from warcio.archiveiterator import ArchiveIterator  # slow to load, and a crawl only writes
+    from warcio.exceptions import ArchiveLoadFailed
+    from warcio.statusandheaders import StatusAndHeadersParserException
+
     try:
         record: Any = next(iter(ArchiveIterator(io.BytesIO(member))))
         layout = record.rec_headers["Patentsys-Layout"]

@@ -7,9 +7,10 @@ from urllib.parse import urlencode, urljoin
 from lxml import etree
 from urllib3 import encode_multipart_formdata
 
-from patentsys.crawl.reply import charset, is_charset
+from patentsys.crawl.reply import charset
 from patentsys.errors import BadRecord, SourceError
 from patentsys.extract import trees
+from patentsys.extract.text import is_encoding
 
 Values = Mapping[str, str | list[str]]  # an empty list clears a field, as for a checkbox
 _CONTENT_TYPE = "string(//meta[@http-equiv]/@content[contains(., 'charset')])"
@@ -61,7 +62,7 @@ def find_form(body: bytes, url: str, encoding: str | None, box: str, name: str |
                 action=(urljoin(base_of(body, url), action) if action else url).partition("#")[0],
                 fields=tuple(_fields(controls)),
                 multipart=form.get("enctype", "").lower() == "multipart/form-data",
-                encoding=next(name for name in charsets if name and is_charset(name)),
+                encoding=next(name for name in charsets if name and is_encoding(name)),
             )
     return None
 

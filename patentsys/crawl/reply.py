@@ -8,6 +8,7 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 from patentsys.errors import PatentsysError, SourceError
+from patentsys.extract.text import is_encoding
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,11 +69,4 @@ def origin_of(url: str) -> str:
 def charset(content_type: str) -> str | None:
     message = Message()
     message["Content-Type"] = content_type
-    return name if is_charset(name := message.get_content_charset("")) else None
-
-
-def is_charset(name: str) -> bool:
-    try:
-        return bool("a".encode(name))
-    except (LookupError, ValueError):
-        return False
+    return name if is_encoding(name := message.get_content_charset("")) else None

@@ -1,20 +1,17 @@
 """Which replies are worth asking for again, and after how long."""
 
 import math
+import random
 import time
 from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 from typing import TypeVar
-
-from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential_jitter
 
 from patentsys.crawl.halt import Halt
 from patentsys.crawl.reply import Reply, Retry
 from patentsys.errors import SourceError
 
 T = TypeVar("T")
-
-BACKOFF = wait_exponential_jitter(multiplier=0.05, max=4, jitter=0.1)
 
 
 def refusals(reply: Reply) -> None:
@@ -41,11 +38,17 @@ def is_passing(status: int) -> bool:
 
 def persist(attempt: Callable[[], T], halt: Halt) -> T:
     """Repeat an attempt that raises Retry, with growing waits, and raise the last one."""
-    return Retrying(retry=retry_if_exception_type(Retry), stop=_spent, wait=BACKOFF, sleep=halt.sleep, reraise=True)(
-        attempt
-    )
+    attempts = 0
+    while True:
+        try:
+            return attempt()
+        except Retry as failure:
+            attempts += 1
+            if attempts >= failure.attempts:
+                raise
+        halt.sleep(backoff(attempts))
 
 
-def _spent(state: RetryCallState) -> bool:
-    failure = state.outcome and state.outcome.exception()
-    return not isinstance(failure, Retry) or state.attempt_number >= failure.attempts
+def backoff(failures: int) -> float:
+    """The jitter keeps threads that failed together from asking again together."""
+    return min(0.025 * (1 << failures) + random.uniform(0, 0.1), 4)

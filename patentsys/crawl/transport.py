@@ -13,7 +13,7 @@ import requests
 from requests.adapters import HTTPAdapter
 from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
 from requests.utils import get_environ_proxies, select_proxy, urldefragauth
-from urllib3 import BaseHTTPResponse, Timeout, exceptions
+from urllib3 import BaseHTTPResponse, Timeout, exceptions, util
 
 from patentsys.crawl.halt import Halt, Overdue
 from patentsys.crawl.reply import PageFailed, Retry, host_of, origin_of
@@ -26,6 +26,7 @@ _HEADERS = {
     "Accept": "*/*",
     "Accept-Encoding": "gzip",
 }
+_NO_RETRIES = util.Retry(False)
 
 # Takes a successful reply's status, headers and body as it arrives.
 Receiver = Callable[[int, Mapping[str, str], Iterator[bytes]], None]
@@ -126,7 +127,7 @@ class Transport:
             urldefragauth(request.url) if route.whole_urls else prepared.path_url,
             prepared.body,
             dict(prepared.headers),
-            retries=False,
+            retries=_NO_RETRIES,
             redirect=False,
             assert_same_host=False,
             timeout=Timeout(connect=CONNECT_SECONDS, read=bounds.silence),

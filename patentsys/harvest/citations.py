@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from patentsys.errors import SourceError
 from patentsys.harvest.journal import store_batches
 from patentsys.harvest.quality import check_document, check_list, concerns_one_page
-from patentsys.harvest.workers import opened
+from patentsys.harvest.threads import opened
 from patentsys.records import Number, Patent
 from patentsys.sources import registry
 from patentsys.sources.protocol import Batch, Source

@@ -10,7 +10,7 @@ from patentsys.harvest.ledger import Coverage, now
 from patentsys.harvest.listing import BY_DATE, BY_RELEVANCE, Listing, can_split
 from patentsys.harvest.periods import Part
 from patentsys.harvest.texts import fetch_texts
-from patentsys.harvest.workers import opened
+from patentsys.harvest.threads import opened
 from patentsys.query.tree import Node, Query
 from patentsys.sources.narrowing import describe, narrow
 from patentsys.sources.protocol import Source

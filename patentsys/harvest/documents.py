@@ -1,7 +1,6 @@
 """The text of documents, by their numbers. No source is asked twice for the same one."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 
 from patentsys.harvest.ledger import FRESH, now
 from patentsys.harvest.run import Outcome
@@ -33,8 +32,9 @@ def fetch_documents(workspace: Workspace, numbers: Iterable[str], *, sources: Se
     done = {number for number, _, _, state, _ in asked if state in enough}
     absent = {(source, number) for number, source, _, state, lately in asked if state == "absent" and lately}
     links = {(source, number): link for number, source, link, _, _ in asked}
+    # Those that have failed before come last, so that they hold up no others.
     last = {number: place for place, (number, _, _, state, _) in enumerate(asked, 1) if state == "waiting"}
-    wanted = sorted(set(wanted) - done, key=partial(_turn, last, {number: at for at, number in enumerate(wanted)}))
+    wanted = sorted((number for number in wanted if number not in done), key=lambda number: last.get(number, 0))
     outcomes = []
     for name in names:
         if due := {number: links.get((name, number)) for number in wanted if (name, number) not in absent}:
@@ -44,11 +44,6 @@ def fetch_documents(workspace: Workspace, numbers: Iterable[str], *, sources: Se
     if outcomes:
         workspace.index.catch_up()
     return outcomes
-
-
-def _turn(failed: dict[str, int], places: dict[str, int], number: str) -> tuple[int, int]:
-    """Those that have failed before come last, so that they hold up no others."""
-    return failed.get(number, 0), places[number]
 
 
 def _lacking(db: Connection, numbers: list[Number], descriptions: bool) -> list[str]:
@@ -66,7 +61,7 @@ def _lacking(db: Connection, numbers: list[Number], descriptions: bool) -> list[
 
 def _ask(workspace: Workspace, name: str, links: dict[str, str | None]) -> tuple[Outcome | None, set[str]]:
     from patentsys.harvest.texts import fetch_texts
-    from patentsys.harvest.workers import opened, side_by_side
+    from patentsys.harvest.threads import opened, side_by_side
 
     with opened(workspace, [name]) as sources:
         own = {number: link for number, link in links.items() if sources[0].may_hold(parse_number(number))}

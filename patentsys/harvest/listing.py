@@ -9,10 +9,11 @@ from patentsys.errors import SourceError
 from patentsys.harvest.estimates import announce
 from patentsys.harvest.journal import Journal
 from patentsys.harvest.paging import Arrival, Job, linked_pages, numbers_in, offset_page
-from patentsys.harvest.periods import FIRST_PATENT, Part, halves, joined
-from patentsys.harvest.workers import gathered, threads_for
+from patentsys.harvest.periods import Part, halves, joined
+from patentsys.harvest.threads import gathered, threads_for
 from patentsys.query.tree import Dates, Node
 from patentsys.reporting import Reporter
+from patentsys.sources.narrowing import FIRST_PATENT
 from patentsys.sources.protocol import Search, Source
 
 BY_RELEVANCE, BY_DATE = "relevance", "date"

@@ -81,8 +81,7 @@ def linked_pages(source: Source, part: Part, first: Search, depth: float, most: 
 
 def _checked(source: Source, search: Search) -> Batch:
     batch = source.page(search)
-    for page in batch.pages():
-        check_list(page, source)
+    check_list(batch, source)
     return batch
 
 

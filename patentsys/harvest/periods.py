@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from patentsys.query.tree import And, DateField, Dates, Node
-from patentsys.sources.narrowing import within
+from patentsys.sources.narrowing import FIRST_PATENT, within
 
-FIRST_PATENT = date(1790, 1, 1)
 _DOUBLING_DAYS = 3650  # publications have about doubled every ten years
 _DAY = timedelta(days=1)
 

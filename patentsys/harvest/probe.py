@@ -9,7 +9,7 @@ from typing import Literal
 from patentsys.crawl.reply import Closed, host_of
 from patentsys.errors import Failure, SourceError, UsageError
 from patentsys.harvest.quality import check_document, check_list
-from patentsys.harvest.workers import opened, side_by_side
+from patentsys.harvest.threads import opened, side_by_side
 from patentsys.query.tree import Code, Node, Phrase
 from patentsys.records import parse_number
 from patentsys.sources import registry

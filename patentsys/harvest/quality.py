@@ -33,6 +33,11 @@ def concerns_one_page(error: SourceError) -> bool:
 
 
 def check_list(batch: Batch, source: Source) -> None:
+    for page in batch.pages():
+        _check_rows(page, source)
+
+
+def _check_rows(batch: Batch, source: Source) -> None:
     if len(batch.rejected) > max(len(batch.patents), len(batch.details), 2):
         raise _changed(source, f"{len(batch.rejected)} records cannot be read ({batch.rejected[0]})")
     rows = _modern([patent for patent in batch.patents if patent.number not in batch.details])

@@ -48,7 +48,7 @@ def harvest(
 
 def _ask(workspace: Workspace, query: Query, names: list[str], fetch: int | None, refresh: bool) -> list[Outcome]:
     from patentsys.harvest.collector import Collector
-    from patentsys.harvest.workers import opened, side_by_side
+    from patentsys.harvest.threads import opened, side_by_side
 
     def ask(source: Source) -> Outcome:
         collector = None
@@ -64,8 +64,18 @@ def _ask(workspace: Workspace, query: Query, names: list[str], fetch: int | None
 
     with opened(workspace, names) as sources:
         outcomes = side_by_side(sources, ask)
+    _keep_failures(workspace, query, [outcome for outcome in outcomes if outcome.failed])
     workspace.index.catch_up()
     return outcomes
+
+
+def _keep_failures(workspace: Workspace, query: Query, failures: list[Outcome]) -> None:
+    """A source that fails at once is in no ledger, and the counts would later pass for whole."""
+    if failures:
+        rows = [[query.key, one.name, one.status, one.message] for one in failures]
+        with workspace.store.write() as db:
+            db.executemany("DELETE FROM failed_fetches WHERE query = ? AND source = ?", [row[:2] for row in rows])
+            db.executemany("INSERT INTO failed_fetches VALUES (?, ?, ?, ?)", rows)
 
 
 def _outcome(account: Coverage, status: Literal["ok", "cached"] | Failure) -> Outcome:

@@ -8,7 +8,7 @@ from patentsys.harvest.estimates import announce
 from patentsys.harvest.journal import packed, store_batches, unpacked
 from patentsys.harvest.ledger import now
 from patentsys.harvest.quality import check_document, concerns_one_page
-from patentsys.harvest.workers import gathered, threads_for
+from patentsys.harvest.threads import gathered, threads_for
 from patentsys.records import parse_number
 from patentsys.sources.protocol import Batch, Source
 from patentsys.workspace import Workspace

@@ -48,7 +48,7 @@ def yearly_counts(workspace: Workspace, query: Query, date: DateField, *, source
                 return _result(name, by, counted)
     if settings.offline:
         return YearlyCounts(None, dates[0], cause="The offices' own counts cannot be had offline.")
-    from patentsys.harvest.workers import opened
+    from patentsys.harvest.threads import opened
 
     errors = []
     with opened(workspace, names) as offices:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 
 from patentsys.errors import SourceError
 from patentsys.query.tree import DEFAULT_FIELDS, And, Code, Concept, Dates, Near, Node, Not, Or, Phrase, children
@@ -11,6 +12,8 @@ from patentsys.records import parse_number
 from patentsys.sources.protocol import Source
 
 Fitted = Node | bool  # True is every document and False is none
+FIRST_PATENT = date(1790, 1, 1)
+_ANY_TIME = Dates("published", FIRST_PATENT, None)
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Narrowed:
 
 
 def narrow(tree: Node, source: Source) -> Narrowed:
-    """Raises SourceError("bad-query") if nothing is left to search for."""
+    """Raises SourceError("bad-query") if nothing is left to search for, unless the query asks for all there is."""
     sent, residual = [], []
     for clause in _conjuncts(tree):
         fitter = _Fitter(source)
@@ -33,7 +36,10 @@ def narrow(tree: Node, source: Source) -> Narrowed:
     if whole is False:
         return Narrowed(None, None)
     if whole is True or isinstance(whole, Not):
-        raise refusal(source, residual[0][1] if residual else tree)
+        # As with office:US at USPTO, all that the source holds is meant, and it can be asked for that by date.
+        if residual or not source.can_send(_ANY_TIME):
+            raise refusal(source, residual[0][1] if residual else tree)
+        whole = _ANY_TIME if whole is True else And((_ANY_TIME, whole))
     clauses = tuple(clause for clause, _ in residual)
     return Narrowed(whole, And(clauses) if len(clauses) > 1 else next(iter(clauses), None))
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from patentsys.query.tree import DEFAULT_FIELDS, Code, Dates, Near, Node, Not, Or, Phrase, walk
 from patentsys.records import Number, parse_number
-from patentsys.sources.narrowing import bracketed
+from patentsys.sources.narrowing import FIRST_PATENT, bracketed
 from patentsys.sources.site_file import fill
 
 _DEFAULTS = {"and": "AND", "word": "{words}", "date": "{year}-{mm}-{dd}"}
-_OPEN_ENDS = date(1790, 1, 1), date(2099, 12, 31)
+_OPEN_ENDS = FIRST_PATENT, date(2099, 12, 31)
 
 
 class Syntax:

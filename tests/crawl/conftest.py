@@ -98,7 +98,7 @@ def serve():
 @pytest.fixture
 def connect(home, notes, monkeypatch):
     """`connect(site, rate=5)` gives a client, which retries without a backoff."""
-    monkeypatch.setattr(retries, "BACKOFF", lambda state: 0)
+    monkeypatch.setattr(retries, "backoff", lambda failures: 0)
     with ExitStack() as stack:
 
         def connect(site, settings=None, **rules):

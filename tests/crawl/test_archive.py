@@ -54,6 +54,14 @@ def test_other_warc_tools_can_read_it(home):
     assert (record.rec_headers.protocol, record.rec_headers["WARC-Date"]) == ("WARC/1.1", "2027-01-02T03:04:05.000678Z")
 
 
+def test_a_folded_header_leaves_the_record_whole(home):
+    archive = Archive(home, "office")
+    headers = {"Content-Type": "text/html;\r\n charset=cp1252\r\n"}
+    archive.add(Reply("http://office/", 200, headers, b"text", moment()), "list", None)
+    archive.close()
+    assert [(page.body, page.encoding) for page in read_archive(home)] == [(b"text", "cp1252")]
+
+
 def test_no_two_pages_share_a_time():
     assert len({moment() for _ in range(5000)}) == 5000
 

@@ -5,10 +5,9 @@ import threading
 from contextlib import ExitStack
 
 import pytest
-from tenacity import wait_none
 
 from patentsys.crawl import retries
-from patentsys.harvest import workers
+from patentsys.harvest import threads
 from patentsys.harvest.run import harvest
 from patentsys.search.expansion import prepare
 from patentsys.settings import Settings
@@ -19,8 +18,8 @@ from tests.harvest.offices import Ops, Ppubs
 
 @pytest.fixture(autouse=True)
 def _no_waiting(monkeypatch):
-    monkeypatch.setattr(retries, "BACKOFF", wait_none())
-    monkeypatch.setattr(workers, "GATHER_SECONDS", 0.05)
+    monkeypatch.setattr(retries, "backoff", lambda failures: 0)
+    monkeypatch.setattr(threads, "GATHER_SECONDS", 0.05)
 
 
 @pytest.fixture

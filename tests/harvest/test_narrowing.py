@@ -93,6 +93,15 @@ def test_a_query_of_which_nothing_can_be_sent_is_refused_by_name():
     assert refusal.value.status == "bad-query"
 
 
+def test_a_query_for_all_that_a_source_holds_is_sent_as_an_open_period():
+    office, ever = Code("office", "US"), Dates("published", date(1790, 1, 1), None)
+    source = Limited(Code, offices=frozenset({"US"}))
+    assert vars(narrow(office, source)) == {"sent": ever, "residual": None}
+    assert vars(narrow(And((office, Not(a))), source)) == {"sent": And((ever, Not(a))), "residual": None}
+    with pytest.raises(SourceError, match="limited cannot search by office:US"):
+        narrow(office, Limited(Code, Dates, offices=frozenset({"US"})))
+
+
 def test_a_source_knows_its_own_offices():
     source = Limited(Code, offices=frozenset({"US"}))
     assert vars(narrow(And((a, Code("office", "US"))), source)) == {"sent": a, "residual": None}
