@@ -45,7 +45,7 @@ def knowledge() -> None:
 
 
 @knowledge.command("add")
-@click.argument("path")
+@click.argument("path", type=click.Path())
 @click.option("--name", help="What to call it. Default: the file's name.")
 @with_library
 def add(library: Library, out: Output, path: str, name: str | None) -> None:

@@ -43,7 +43,8 @@ def add_watch(library: Library, out: Output, since: datetime | None, **options: 
     added = library.watch_add(since=since.date() if since else None, **options)
     _watches(out, added, [added])
     if added.terms:
-        out.line(f"\nAdded terms: {', '.join(added.terms)}")
+        out.line()
+        out.line(f"Added terms: {', '.join(added.terms)}")
     out.note("`patentsys refresh` sets its baseline, and `patentsys schedule install` keeps it current.")
 
 
@@ -66,7 +67,7 @@ def remove_watch(library: Library, out: Output, name: str) -> None:
 @watch.command("changes")
 @click.argument("name", required=False)
 @click.option("--since", type=_DAY, metavar="DATE", help="Only what was found from this day on.")
-@click.option("--limit", type=click.IntRange(1), help="Only this many, newest first.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Only this many, newest first.")
 @click.option("--atom", type=click.Path(dir_okay=False, path_type=Path), help="Write an Atom feed to this file.")
 @with_library
 def list_changes(library: Library, out: Output, since: datetime | None, atom: Path | None, **options: Any) -> None:
@@ -134,7 +135,9 @@ def remove_schedule(library: Library, out: Output, scheduler: str | None) -> Non
 
 @click.command()
 @click.argument("text")
-@click.option("--budget", type=click.IntRange(0), default=50, show_default=True, help="The most look-ups to make.")
+@click.option(
+    "--budget", type=click.IntRange(0), default=50, metavar="N", help="The most look-ups to make. Default: 50."
+)
 @with_sources
 @with_expansion
 @with_library
@@ -143,8 +146,9 @@ def follow(library: Library, out: Output, **options: Any) -> int:
     followed = library.follow(**options)
     rows = [(find.number, round(find.score, 2), find.reason, find.title) for find in followed.found]
     out.data(followed, ["Number", "Score", "Found as", "Title"], rows)
+    out.line()
     out.line(
-        f"\n{len(followed.found):,} related documents from {followed.requests:,} look-ups. "
+        f"{len(followed.found):,} related documents from {followed.requests:,} look-ups. "
         f"{followed.waiting:,} links are left" + ("; the same command carries on." if followed.waiting else ".")
     )
     return PARTLY_DONE if followed.failures else 0
