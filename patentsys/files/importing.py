@@ -53,7 +53,7 @@ def import_files(
     first_added = float("inf")  # ids only rise
     with Workers(workspace.reporter, cluster) as workers:
         workspace.reporter.progress("Importing (%)", 0, 100)
-        for results in _writes(workers.map(read_batch, batches(files, options))):
+        for results in _writes(workers.map(read_batch, batches(files, options, workspace.reporter))):
             rejected += [rejection for result in results for rejection in result.rejected]
             if versions := [Version(patent, result.source, None) for result in results for patent in result.patents]:
                 with workspace.store.write() as db:
