@@ -17,8 +17,8 @@ ROOTS = {
     b"patent-application-publication": ("bulk-pap", b"subdoc-description"),
     b"PATDOC": ("bulk-sgml", b"SDODE"),
 }
-_ROOT = re.compile(rb"<(%b)[\s>]" % b"|".join(ROOTS))
-_SEQUENCE_LISTING = re.compile(rb"<(?:sequence-cwu|ST26SequenceListing)[\s>]")  # follows its patent as a document
+# A sequence listing follows its patent as a document, and is passed over.
+_ROOT = re.compile(rb"<(%b|sequence-cwu|ST26SequenceListing)[\s>]" % b"|".join(ROOTS))
 _DECLARATIONS = re.compile(rb"(?:\s|\x1a|\xef\xbb\xbf|<\?.*?\?>|<!--.*?-->|</?[\w-]+>)*+", re.DOTALL)
 _ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.]{0,31});")
 _CITATIONS = re.compile(rb"<((?:us-)?references-cited>)")
@@ -43,8 +43,9 @@ def documents(piece: bytes) -> Iterator[bytes]:
         if end < 0:
             raise BadRecord(f"it is cut short: there is no {closing.decode()}")
         position = end + len(closing)
-        yield piece[start.start() : position]
-    if holds_document(piece[position:]) and not _SEQUENCE_LISTING.search(piece, position):
+        if start[1] in ROOTS:
+            yield piece[start.start() : position]
+    if holds_document(piece[position:]):
         raise BadRecord("what follows it is no patent document" if position else "it holds no patent document")
 
 

@@ -61,6 +61,12 @@ def test_whole_files(read_file, content):
     assert (last_digits(patents), rejected) == ([1, 2, 3], [])
 
 
+def test_a_file_that_ends_inside_a_sequence_listing_is_cut_short(read_file):
+    patents, rejected = read_file(GRANTS[0] + SEQUENCES[:-10])
+    assert (last_digits(patents), len(rejected)) == ([1], 1)
+    assert "cut short" in str(rejected[0])
+
+
 def test_eras_may_be_mixed(read_file):
     patents, _ = read_file(
         GRANTS[0] + (made_up.SGML.format(version="2.5", close="/") + made_up.EARLY_APPLICATION).encode()
