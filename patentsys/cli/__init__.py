@@ -1,5 +1,6 @@
 """The command line. Commands call `Library` and render what it returns."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -78,4 +79,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
         else:  # pythonw, which Task Scheduler runs, has none
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
-    patentsys(prog_name="patentsys", windows_expand_args=False)  # a * in a query is not a file pattern
+    gc.set_threshold(100_000)  # loading modules makes many objects and no garbage
+    try:
+        patentsys(prog_name="patentsys", windows_expand_args=False)  # a * in a query is not a file pattern
+    finally:
+        gc.freeze()  # spares a last collection at exit

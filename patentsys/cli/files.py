@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING
 
 import click
 
-from patentsys.cli.options import PARTLY_DONE, with_expansion, with_library
+from patentsys.cli.options import PARTLY_DONE, standard_input, with_expansion, with_library
 
 if TYPE_CHECKING:
     from patentsys.cli.output import Output
@@ -71,5 +70,5 @@ def sql(library: Library, out: Output, statement: str) -> None:
 
     The views are documents, families, assignees, inventors, classes and citations. DESCRIBE lists a view's columns.
     """
-    answer = library.sql(sys.stdin.read() if statement == "-" else statement)
+    answer = library.sql(standard_input() if statement == "-" else statement)
     out.data(answer.records() if out.format == "json" else None, answer.columns, answer.rows)

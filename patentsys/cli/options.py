@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -62,6 +63,13 @@ def with_library(body: Body) -> Callable[..., None]:
     for option in (_FORMAT, *_SHARED):
         run = option(run)
     return run
+
+
+def standard_input() -> str:
+    """In whatever encoding the shell piped it."""
+    from patentsys.extract.text import decode
+
+    return decode(sys.stdin.buffer.read())
 
 
 def _is_interrupt(error: BaseException | None) -> bool:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from patentsys.cli.fetching import STRANDED, outcome_line, with_fetching
-from patentsys.cli.options import PARTLY_DONE, with_expansion, with_library
+from patentsys.cli.options import PARTLY_DONE, standard_input, with_expansion, with_library
 from patentsys.cli.results import print_documents, print_results, print_terms
 from patentsys.errors import PatentsysError, UsageError
 
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from patentsys.cli.output import Output
     from patentsys.library import Library
 
+_ENOUGH_JUDGED = 10
 _limit = click.option(
     "--limit", type=click.IntRange(0), metavar="N", default=20, show_default=True, help="Documents to show."
 )
@@ -101,7 +101,7 @@ def similar(library: Library, out: Output, subject: tuple[str, ...], why: bool, 
 
     Nothing leaves this machine.
     """
-    text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if subject == ("-",) else " ".join(subject)
+    text = standard_input() if subject == ("-",) else " ".join(subject)
     results = library.similar(text.strip(), **options)
     if out.format == "json":
         out.json({"results": results})
@@ -179,10 +179,13 @@ def screen(library: Library, out: Output, text: str, withdraw: bool, **options: 
             f"Predicted: {screened.predicted_relevant:,} relevant, {screened.predicted_irrelevant:,} irrelevant. "
             + ("They now count." if screened.accepted else "--accept makes them count.")
         )
+        judged = screened.judged_relevant, screened.judged_irrelevant
         out.line(
-            f"Cross-validated accuracy {figures.accuracy:.0%}: precision {figures.precision:.0%}, "
-            f"recall {figures.recall:.0%}, F1 {figures.f1:.2f}."
+            f"Cross-validated accuracy {figures.accuracy:.0%} on {sum(judged):,} judgements: precision "
+            f"{figures.precision:.0%}, recall {figures.recall:.0%}, F1 {figures.f1:.2f}."
         )
+        if min(judged) < _ENOUGH_JUDGED:
+            out.line(f"With fewer than {_ENOUGH_JUDGED} of each kind, those figures and the predictions are rough.")
     else:
         out.line("To learn, it needs at least 2 of each: patentsys mark TEXT NUMBER... --relevant|--irrelevant")
     if screened.results or out.format == "csv":

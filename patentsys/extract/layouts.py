@@ -10,9 +10,9 @@ from itertools import groupby, islice
 
 from patentsys.errors import BadRecord
 from patentsys.extract import lists
+from patentsys.extract.cells import Cells, Layout, Several, date_texts, year
 from patentsys.extract.date_order import NUMERIC, settle
 from patentsys.extract.headings import DATES, IDENTIFIERS, LISTS, Columns, columns, key, twins
-from patentsys.extract.rows import Cells, Layout, Several, date_texts, year
 from patentsys.extract.tables import Row, Table
 from patentsys.records import Patent
 

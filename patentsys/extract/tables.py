@@ -16,8 +16,8 @@ import orjson
 
 from patentsys.errors import BadRecord
 from patentsys.extract import delimited
+from patentsys.extract.cells import Cells
 from patentsys.extract.headings import DATES, HEADING_ROWS, columns, heading_row
-from patentsys.extract.rows import Cells
 from patentsys.extract.text import table_encoding
 
 HEAD_BYTES = 4 * 2**20  # enough to tell the encoding and find the headings

@@ -8,8 +8,9 @@ from typing import Any
 
 from patentsys.errors import BadRecord
 from patentsys.extract import markup, tables
+from patentsys.extract.cells import Layout
 from patentsys.extract.layouts import lay_out
-from patentsys.extract.rows import Layout, read_row
+from patentsys.extract.rows import read_row
 from patentsys.files.unpacking import DAMAGE, Member, TooLarge, Unopened, Unpacking
 from patentsys.records import Patent
 from patentsys.reporting import Reporter
@@ -83,7 +84,7 @@ def read_batch(batch: Batch) -> Read:
     return read
 
 
-def batches(files: Iterable[tuple[Path, int]], options: Options, reporter: Reporter | None = None) -> Iterator[Batch]:
+def batches(files: Iterable[tuple[Path, int]], options: Options, reporter: Reporter) -> Iterator[Batch]:
     """`files` are paths with their sizes. What cannot be read becomes a batch that says so."""
     before = 0
     for path, size in files:
@@ -94,7 +95,7 @@ def batches(files: Iterable[tuple[Path, int]], options: Options, reporter: Repor
                     yield _failure(*member)
                     continue
                 try:
-                    for batch, share in _cut(member, options, reporter or Reporter()):
+                    for batch, share in _cut(member, options, reporter):
                         # A table is read by its path, so its stream says nothing of how far it has got.
                         batch.through = before + (size * share if share and member.path == path else unpacking.consumed)
                         yield batch

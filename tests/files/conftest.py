@@ -2,6 +2,7 @@ import pytest
 
 from patentsys import Library
 from patentsys.records import Patent
+from patentsys.reporting import Reporter
 from patentsys.store.patents import COLUMNS
 
 
@@ -21,7 +22,7 @@ def read():
     from patentsys.files.batches import Options, batches, read_batch
 
     def read(path, **options):
-        results = [read_batch(batch) for batch in batches([(path, path.stat().st_size)], Options(**options))]
+        results = list(map(read_batch, batches([(path, path.stat().st_size)], Options(**options), Reporter())))
         return [p for result in results for p in result.patents], [r for result in results for r in result.rejected]
 
     return read
