@@ -14,7 +14,7 @@ import lxml.html
 import requests
 from playwright.sync_api import sync_playwright
 
-# From the click until the new page is in place and its first chart drawn, and until all are.
+# From the click until the new page is in place and the charts in view are drawn, and until all are.
 _CLICK = """async (place) => {
     const until = async (done) => { while (!done()) await new Promise((go) => setTimeout(go, 2)); };
     const [page, start] = [document.getElementById("page"), performance.now()];
@@ -59,7 +59,7 @@ def time_clicks(page, link, query):
         page.wait_for_selector("html:not(.drawing)")
         clicks.append(page.evaluate(_CLICK, place))
     shown, whole = map(median, zip(*clicks, strict=True))
-    print(f"  a click in Chromium: {shown:.3f} to the new page and its first chart, {whole:.3f} to the last chart")
+    print(f"  a click in Chromium: {shown:.3f} to the charts in view, {whole:.3f} to the last chart")
 
 
 def main(home, *queries):

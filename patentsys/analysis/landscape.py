@@ -69,7 +69,8 @@ class Landscape:
                 self._choose(db, missing)
                 if "year" in missing:
                     self._read_units(db)
-                for part in missing - {"year"}:
+                # Those that need most memory while they are read go first, when least is held.
+                for part in sorted(missing - {"year"}, key=lambda part: (part != "term", part != "citations", part)):
                     self._read_part(db, part)
             self.parts |= missing
 

@@ -92,7 +92,7 @@ class Growth:
     series: str | None = None
 
     def __str__(self) -> str:
-        rate = f"{self.rate:+.1%} a year, fitted to {self.count:,} from {self.start} to {self.end}"
+        rate = f"{self.rate:+.1%} a year from {self.start} to {self.end}, fitted to {self.count:,} in all"
         return f"Growth of {self.series}: {rate}." if self.series else f"Growth: {rate}."
 
 

@@ -24,7 +24,7 @@ from patentsys.store.database import Store
 from patentsys.workspace import Workspace
 
 _KEPT = 6  # the queries last counted
-_LARGE, _KEPT_LARGE = 200_000, 2  # a million documents take half a gigabyte
+_LARGE = 200_000  # documents. One such is kept, since a million take most of a gigabyte
 
 Ids = tuple[int, ...] | None  # None for the whole library
 
@@ -118,7 +118,10 @@ def move_notes(codes: Iterable[str]) -> list[str]:
     targets: dict[str, list[str]] = {}
     for move in dict.fromkeys(move for code in codes for move in class_moves(code)):
         targets.setdefault(move.old, []).append(f"{move.new} ({move.year})")
-    moves = "; ".join(f"{old} to {', '.join(new)}" for old, new in targets.items())
+    alike: dict[str, list[str]] = {}
+    for old, new in targets.items():
+        alike.setdefault(", ".join(new), []).append(old)
+    moves = "; ".join(f"{', '.join(olds)} to {new}" for new, olds in alike.items())
     return [f"Count old and new classes together, since the CPC moved {moves}."] if moves else []
 
 
@@ -162,4 +165,4 @@ def _landscape(store: Store, _contents: object, ids: Ids, count: Unit, date: Dat
     return Landscape(store, ids, count, date)
 
 
-_small_landscape, _large_landscape = lru_cache(_KEPT)(_landscape), lru_cache(_KEPT_LARGE)(_landscape)
+_small_landscape, _large_landscape = lru_cache(_KEPT)(_landscape), lru_cache(1)(_landscape)

@@ -121,4 +121,5 @@ def versus(trends: Mapping[str, Trend]) -> Trend:
 def _labelled(notes: Mapping[str, Sequence[str]]) -> list[str]:
     """What holds for all is said once."""
     common = [note for note in next(iter(notes.values())) if all(note in own for own in notes.values())]
-    return common + [f"{label}: {note}" for label, own in notes.items() for note in own if note not in common]
+    rest = {label: " ".join(note for note in own if note not in common) for label, own in notes.items()}
+    return common + [f"{label}: {said}" for label, said in rest.items() if said]

@@ -65,6 +65,14 @@ def test_a_failed_source_is_not_no_hits(cli, put, patent, tmp_path):
     assert later.status == 0 and "uspto failed (unreachable)" in later.out
 
 
+def test_counts_stay_incomplete_while_one_of_two_sources_has_not_answered(uspto, cli, monkeypatch):
+    for name in ("KEY", "SECRET"):
+        monkeypatch.setenv(f"PATENTSYS_EPO_{name}", "made up")
+    assert cli("trends", "title:turbine", "--fetch", "all", "--by", "office").status == 3
+    later = cli("trends", "title:turbine", "--offline", "--format", "json").json
+    assert later["rows"] and not later["complete"] and "epo failed" in later["caption"]
+
+
 def test_json_csv_table_and_report(cli, put, patent, tmp_path):
     put(patent(2010, assignees=["=Example"]), patent(2010), patent(2012))
     trend = cli("trends", "--format", "json").json

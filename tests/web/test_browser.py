@@ -112,6 +112,14 @@ def test_a_click_or_a_key_filters_the_dashboard_and_back_undoes_it(link, page, m
     expect(page.locator(":focus")).to_have_text("2012")
 
 
+def test_charts_out_of_view_follow_a_click_too(link, page):
+    page.goto(link + "dashboard?q=solar+cell")
+    assert values(page, "office", "x") == [26, 1]
+    click_mark(page, "year", 2)
+    expect(page.locator("#behind h2")).to_have_text("13 families")
+    assert values(page, "office", "x") == [13]
+
+
 def test_the_treemap_drills(link, page):
     page.goto(link + "dashboard?q=solar+cell")
     drawn(page)
