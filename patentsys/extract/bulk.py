@@ -21,6 +21,7 @@ ROOTS = {
 _ROOT = re.compile(rb"<(%b|sequence-cwu|ST26SequenceListing)[\s>]" % b"|".join(ROOTS))
 _DECLARATIONS = re.compile(rb"(?:\s|\x1a|\xef\xbb\xbf|<\?.*?\?>|<!--.*?-->|</?[\w-]+>)*+", re.DOTALL)
 _ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.]{0,31});")
+_UNREAD = (b"drawings", b"us-field-of-classification-search", b"field-of-search")
 _CITATIONS = re.compile(rb"<((?:us-)?references-cited>)")
 # A cited patent's <document-id>, as far as the name and the date that follow its number
 _CITED = re.compile(
@@ -56,6 +57,8 @@ def parse_document(document: bytes, *, descriptions: bool) -> tuple[etree._Eleme
         document = _without(description, document)  # most of the bytes, and so of the time
     if layout == "bulk-xml":
         document = _with_short_citations(document)
+        for name in _UNREAD:
+            document = _without(name, document)
     document = _ENTITY.sub(_character, document if document.isascii() else decode(document).encode(errors="replace"))
     if document.startswith(b'<PATDOC DTD="2.4"'):
         document = _with_tags_closed(document.decode()).encode()
@@ -73,8 +76,9 @@ def _with_tags_closed(sgml: str) -> str:
 
 
 def _without(name: bytes, document: bytes) -> bytes:
-    start, end = document.find(b"<" + name), document.rfind(b"</%b>" % name)
-    return document[:start] + document[end + len(name) + 3 :] if 0 < start < end else document
+    start = document.find(b"<" + name)
+    end = document.rfind(b"</%b>" % name) if start > 0 else -1
+    return document[:start] + document[end + len(name) + 3 :] if start < end else document
 
 
 def _with_short_citations(document: bytes) -> bytes:

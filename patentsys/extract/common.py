@@ -111,10 +111,11 @@ def _patent(record: etree._Element, number: str | None) -> Patent:
 
 def _claimed_date(text: str) -> date | None:
     """Applicants supply these dates, and offices print the impossible ones too. Those date nothing."""
-    with suppress(BadRecord):
-        if (claimed := parse_date(text)) and claimed.year >= _FIRST_PATENT_YEAR:
-            return claimed
-    return None
+    try:
+        claimed = parse_date(text)
+    except BadRecord:
+        return None
+    return claimed if claimed and claimed.year >= _FIRST_PATENT_YEAR else None
 
 
 def _links(elements: list[etree._Element]) -> list[Link]:

@@ -65,7 +65,7 @@ def make_patent(
         number=str(parsed),
         title=_line(title) or None,
         abstract=_line(abstract) or None,
-        claims=[text for claim in claims if (text := _line(claim))],
+        claims=list(filter(None, map(_line, claims))),
         published=published,
         filed=filed,
         priority=min(priority, filed) if priority and filed else priority,
@@ -93,7 +93,7 @@ def _line(text: str | None) -> str:
 
 
 def _distinct(values: Iterable[str | None]) -> list[str]:
-    return [value for value in dict.fromkeys(values) if value]
+    return list(dict.fromkeys(filter(None, values)))
 
 
 def _citation(text: str) -> str:
