@@ -99,8 +99,8 @@ class _Crawl:
         while True:
             self._visit_held()
             self._save()
-            unheld = (link for link in self._waiting() if link.step != "visit" or self._ids[link.stem] is None)
-            link = next((link for link in unheld if (link.stem, link.step) not in tried), None)
+            ready = (link for link in self._waiting() if link.visited or self._ids[link.stem] is None)
+            link = next((link for link in ready if (link.stem, link.step) not in tried), None)
             if not link or offices.asked >= budget or offices.failures or workspace.settings.offline:
                 return
             workspace.reporter.progress("Following citations", offices.asked, budget)
@@ -109,28 +109,29 @@ class _Crawl:
 
     def _look_up(self, link: Link) -> None:
         number = parse_number(link.number)
-        if link.step == "visit":
-            self._offices.document(number)
-            del self._ids[link.stem]  # once it is held, the next round visits it
-        elif link.step == "cited":
-            if patent := self._offices.document(number):
-                self._link_cited(patent, _bequest(link))
-                self.trail.change(link, step="done")
-        elif citers := self._offices.citing(number):
-            for patent, score in zip(citers.patents, self._relevance(citers.patents), strict=True):
+        if link.step == "citers":
+            answer = self._offices.citing(number)
+            citers = answer.patents if answer else []
+            for patent, score in zip(citers, self._relevance(citers), strict=True):
                 self._link_citer(link, patent.number, score)
                 self._ids.pop(parse_number(patent.number).stem, None)
-            self.trail.change(link, step="cited" if self._is_bare_row(number) else "done")
+            if answer or not self._offices.failures:
+                self.trail.change(link, step="text" if self._lacks_text(number) else "done")
+        elif patent := self._offices.document(number):
+            self._ids.pop(link.stem, None)  # it is held now, so the next round visits it
+            if link.visited:
+                self._link_cited(patent, _bequest(link))
+                self.trail.change(link, step="done")
 
-    def _is_bare_row(self, number: Number) -> bool:
-        """Whether all that is held is a row of a list, which may not say what it cites."""
+    def _lacks_text(self, number: Number) -> bool:
+        """Whether nothing is held, or only a row of a list, which may not say what it cites."""
         with self._workspace.store.read() as db:
             return not any(patent.cited or patent.claims for patent in load(db, find(db, [number])[number]).values())
 
     def _waiting(self) -> list[Link]:
         """Best first. `_ids` then knows of each visit among them."""
         links = self.trail.waiting()
-        new = {parse_number(link.number) for link in links if link.step == "visit" and link.stem not in self._ids}
+        new = {parse_number(link.number) for link in links if not link.visited and link.stem not in self._ids}
         if new:
             with self._workspace.store.read() as db:
                 self._ids |= {number.stem: next(iter(ids), None) for number, ids in find(db, new).items()}
@@ -138,7 +139,7 @@ class _Crawl:
 
     def _visit_held(self) -> None:
         """Visit the best of the waiting documents that need no look-up."""
-        links = [link for link in self._waiting() if link.step == "visit"]
+        links = [link for link in self._waiting() if not link.visited]
         visits = [(link, id) for link in links if (id := self._ids[link.stem]) is not None][:FREE_BATCH]
         if not visits:
             return
@@ -152,7 +153,10 @@ class _Crawl:
                 self._related.add(id)
                 self._unsaved.append((id, score, link.reason))
                 self.found[id] = Find(patent.number, patent.title, score, link.reason)
-            self.trail.change(link, number=patent.number, own=score, step="done" if id in self._barred else "citers")
+            over = id in self._barred or (
+                link.step == "text" and bool(patent.cited or patent.claims or patent.abstract)
+            )
+            self.trail.change(link, number=patent.number, own=score, visited=True, step="done" if over else link.step)
             judged = replace(link, number=patent.number, own=score)
             if _bequest(judged) >= LEAST and id not in self._barred:
                 self._link_cited(patent, _bequest(judged))

@@ -6,12 +6,13 @@ from typing import Any, Literal
 from patentsys.records import parse_number
 from patentsys.store.database import Connection
 
-_FLOOR = 0.3  # a title that looks irrelevant is weak evidence, so it only scales a priority down this far
+_FLOOR = 0.1  # a title that looks irrelevant is weak evidence, so it only scales a priority down this far
+_TEXT = 0.25  # asking for a text brings one document, where asking who cites it brings several
 _UNKNOWN = 0.5  # the relevance of a bare number
 _FORWARD = 0.3  # a document found by citing is younger, and fewer cite it in turn, than one found by being cited
 
-# A document is judged by its text, then asked who cites it and, if its record does not say, what it cites.
-Step = Literal["visit", "citers", "cited", "done"]
+# A source is asked who cites a document and then, unless that is held, for its text and what it cites.
+Step = Literal["citers", "text", "done"]
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,15 @@ class Link:
     stem: str
     number: str
     step: Step  # the next one
+    visited: bool  # judged by its text, which costs nothing once it is held
     inherited: float  # summed over its parents, so that what many relevant documents cite comes first
     own: float | None  # the relevance of its text, if any is known
     reason: str
 
     @property
     def priority(self) -> float:
-        return self.inherited * (_FLOOR + (1 - _FLOOR) * (_UNKNOWN if self.own is None else self.own))
+        worth = _TEXT if self.step == "text" else 1.0
+        return worth * self.inherited * (_FLOOR + (1 - _FLOOR) * (_UNKNOWN if self.own is None else self.own))
 
 
 class Trail:
@@ -46,7 +49,7 @@ class Trail:
 
     def _link(self, number: str, reason: str) -> Link:
         stem = parse_number(number).stem
-        return self._links.setdefault(stem, Link(stem, number, "visit", 0.0, None, reason))
+        return self._links.setdefault(stem, Link(stem, number, "citers", False, 0.0, None, reason))
 
     def change(self, link: Link, **values: Any) -> None:
         self._links[link.stem] = replace(self._links[link.stem], **values)

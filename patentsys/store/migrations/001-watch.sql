@@ -42,6 +42,7 @@ CREATE TABLE trail (
     stem VARCHAR NOT NULL,
     number VARCHAR NOT NULL,
     step VARCHAR NOT NULL,
+    visited BOOLEAN NOT NULL,
     inherited DOUBLE NOT NULL,
     own DOUBLE,
     reason VARCHAR NOT NULL
