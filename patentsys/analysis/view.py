@@ -19,7 +19,7 @@ from patentsys.analysis.values import DATE_NAMES, LIBRARY, Row, Trend, amount
 from patentsys.query.classes import class_moves
 from patentsys.query.tree import Code, DateField, Query, walk
 from patentsys.search.expansion import prepare
-from patentsys.search.matching import match_ids
+from patentsys.search.matching import match_ids, standing
 from patentsys.store.database import Store
 from patentsys.workspace import Workspace
 
@@ -36,6 +36,7 @@ class View:
     query: Query | None
     landscape: Landscape
     coverage: Coverage
+    verdicts: Sequence[str]  # notes of the judgements and predictions that overrule the query's words
     mask: Mask
     limit: int | None = None  # of rows, in the analyses that rank
 
@@ -86,7 +87,7 @@ class View:
             complete=self.coverage.complete,
             total=self.total,
             rows=rows,
-            notes=list(dict.fromkeys([*said, *move_notes(self.codes())])),
+            notes=list(dict.fromkeys([*said, *self.verdicts, *move_notes(self.codes())])),
             fallbacks=fallbacks,
             undated=undated,
             sources=self.coverage.sources,
@@ -131,13 +132,15 @@ def open_view(workspace: Workspace, selection: Selection, parts: Iterable[str], 
     if selection.text is not None:
         query = prepare(workspace, selection.text, expand=selection.expand, without=selection.without)
     needed = {*parts, *(facet for facet, _ in selection.filters)}
-    standing = _standing(workspace, tuple(workspace.store.stamp()), query)
-    kept = _large_landscape if standing.ids is None or len(standing.ids) > _LARGE else _small_landscape
-    landscape = kept(workspace.store, standing.contents, standing.ids, selection.count, selection.date)
-    if "assignee" in needed - landscape.parts and not standing.names_current:
+    state = _standing(workspace, tuple(workspace.store.stamp()), query)
+    kept = _large_landscape if state.ids is None or len(state.ids) > _LARGE else _small_landscape
+    landscape = kept(workspace.store, state.contents, state.ids, selection.count, selection.date)
+    if "assignee" in needed - landscape.parts and not state.names_current:
         names.catch_up(workspace)
     landscape.read(needed)
-    return View(workspace, selection, query, landscape, standing.coverage, landscape.mask(selection.filters), limit)
+    return View(
+        workspace, selection, query, landscape, state.coverage, state.verdicts, landscape.mask(selection.filters), limit
+    )
 
 
 class _Standing(NamedTuple):
@@ -145,6 +148,7 @@ class _Standing(NamedTuple):
     names_current: bool
     ids: Ids
     coverage: Coverage
+    verdicts: list[str]
 
 
 @lru_cache(maxsize=_KEPT)
@@ -157,7 +161,18 @@ def _standing(workspace: Workspace, _stamp: object, query: Query | None) -> _Sta
             [names.RULES],
         ).fetchall()[0]
         ids = tuple(match_ids(workspace, query)) if query else None
-        return _Standing(tuple(contents), names_current, ids, coverage(workspace, query, ids))
+        verdicts = _verdicts(workspace, query) if query else []
+        return _Standing(tuple(contents), names_current, ids, coverage(workspace, query, ids), verdicts)
+
+
+def _verdicts(workspace: Workspace, query: Query) -> list[str]:
+    known = standing(workspace, query)
+    predicted = [verdict for id, verdict in known.predicted.items() if id not in known.judged]
+    return [
+        f"{how}: {amount(sum(verdicts), 'documents')} counted, and {verdicts.count(False):,} left out."
+        for how, verdicts in (("By judgement", list(known.judged.values())), ("By screening's prediction", predicted))
+        if verdicts
+    ]
 
 
 def _landscape(store: Store, _contents: object, ids: Ids, count: Unit, date: DateField) -> Landscape:

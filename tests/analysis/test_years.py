@@ -38,6 +38,20 @@ def test_documents_with_no_known_family_are_stated(put, patent, held):
     assert "invention" not in " ".join(held.trends(count="documents").notes)
 
 
+def test_judgements_and_predictions_that_shape_a_count_are_stated(put, patent, held):
+    put(*(patent(number=f"US800000{serial}B2") for serial in (1, 2, 3, 4)))
+    held.mark("widget", ["US8000001B2"], relevant=False)
+    with held._workspace.store.write() as db:
+        db.execute(
+            """INSERT INTO predictions BY NAME SELECT topic, id AS patent_id, number = 'US8000004B2' AS relevant
+               FROM patents, judgements"""
+        )
+    trend = held.trends("widget", by="office")
+    assert trend.total == 1
+    assert "By judgement: 0 documents counted, and 1 left out." in trend.notes
+    assert "By screening's prediction: 1 document counted, and 2 left out." in trend.notes
+
+
 def test_a_family_falls_back_only_if_that_gives_its_date(put, patent, held):
     put(patent(2010, family="docdb:1"), patent(2012, priority=None, family="docdb:1"))
     put(patent(2012, family="docdb:2"), patent(2010, priority=None, family="docdb:2"))
