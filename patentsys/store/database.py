@@ -18,7 +18,7 @@ from patentsys.errors import PatentsysError
 Connection = duckdb.DuckDBPyConnection
 
 FILE = "patents.duckdb"
-MIGRATIONS = Path(__file__).with_name("migrations")  # NNN-name.sql takes a library to format NNN
+MIGRATIONS = Path(__file__).with_name("migrations")  # the scripts NNN-*.sql, in order, take a library to format NNN
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "storage_compatibility_version": "v1.5.0",  # so that a notebook with an older DuckDB can open it
     "autoinstall_known_extensions": False,
@@ -162,14 +162,14 @@ class Store:
                 db.begin()
                 for script in self._pending(db) if path == self.path else _scripts():
                     db.execute(script.read_text(encoding="utf-8"))
-                    db.execute("UPDATE library SET format = ?", [_format(script)])
+                db.execute("UPDATE library SET format = greatest(format, ?)", [_format(_scripts()[-1])])
                 db.commit()
                 db.execute("CHECKPOINT")
             path.replace(self.path)
 
 
 def _scripts() -> list[Path]:
-    return sorted(MIGRATIONS.glob("*.sql"), key=lambda script: (_format(script), "core" not in script.name, script))
+    return sorted(MIGRATIONS.glob("*.sql"))
 
 
 def _format(script: Path) -> int:
