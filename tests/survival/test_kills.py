@@ -74,8 +74,8 @@ def test_harvest(interrupt, start, whole):
         held = whole(Settings.load(demo=True))
         fetches = Library(demo=True).status().fetches
         assert sum(fetch.fetched for fetch in fetches) == len(held)
-        assert all(fetch.complete == (held == wanted) for fetch in fetches)
-        assert held == wanted or not finished
+        complete = any(fetch.complete for fetch in fetches)  # it is entered just after the last page
+        assert finished <= complete <= (held == wanted)
 
 
 def test_refresh(interrupt, start, whole, cli, monkeypatch):
