@@ -171,7 +171,7 @@ def _dask(address: str, patience: float) -> Iterator[tuple[Executor, Callable[[]
         from distributed import Client
         from distributed.comm import get_address_host_port
     except ImportError:
-        raise UsageError("--cluster needs the cluster extra: pip install 'patentsys[cluster]'") from None
+        raise UsageError("--cluster needs the cluster extra: in a clone, pip install '.[cluster]'") from None
     for name in ("distributed", "distributed.client"):  # they log a traceback for errors that they also raise
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:

@@ -35,7 +35,9 @@ def test_examples_run(page, cli, tmp_path, monkeypatch):
             assert ran.status == 0, f"{line}\n{ran.err}"
 
 
-@pytest.mark.parametrize(("name", "command"), list(commands()), ids=lambda value: value if isinstance(value, str) else "")
+@pytest.mark.parametrize(
+    ("name", "command"), list(commands()), ids=lambda value: value if isinstance(value, str) else ""
+)
 def test_a_command_has_help_and_docs(name, command):
     assert command.help
     assert [one.name for one in command.params if isinstance(one, click.Option) and not one.help] == []

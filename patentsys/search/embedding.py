@@ -16,7 +16,7 @@ from patentsys.search.vectors import State, Vectors
 from patentsys.store.gist import digest, summary
 from patentsys.workspace import Workspace
 
-EXTRA = "the semantic extra: pip install 'patentsys[semantic]'"
+EXTRA = "the semantic extra: in a clone, pip install '.[semantic]'"
 _SCAN = 20_000
 _JOB, _CLUSTER_JOB = 200, 1000  # each job carries the model, which must be worth its journey
 _TEXTS = "SELECT id, title, abstract, claims[:1] FROM patents"

@@ -90,7 +90,7 @@ def test_a_folder_that_is_no_model_is_refused(cli, tmp_path, model):
 
 def test_without_the_extra_embed_says_how_to_get_it(cli, monkeypatch):
     monkeypatch.setattr(embedding, "is_installed", lambda: False)
-    assert "patentsys[semantic]" in cli("embed").err
+    assert ".[semantic]" in cli("embed").err
 
 
 def test_a_cluster_gives_the_same_vectors(shelf, offline, home, model, monkeypatch):

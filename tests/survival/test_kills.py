@@ -112,7 +112,8 @@ def test_migration(interrupt, widgets, whole, library, home, tmp_path, monkeypat
     before, scripts = whole(Settings.load()), shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
     (scripts / "900-rewrite.sql").write_text(
         """CREATE TABLE old AS SELECT patents.*, range FROM patents, range(40); DELETE FROM patents;
-           INSERT INTO patents SELECT * EXCLUDE range FROM old WHERE range = 0; UPDATE patents SET title = title || '!'"""
+           INSERT INTO patents SELECT * EXCLUDE range FROM old WHERE range = 0;
+           UPDATE patents SET title = title || '!'"""
     )
     monkeypatch.setattr(database, "MIGRATIONS", scripts)
     command = [sys.executable, "-c", MIGRATE, scripts, home]
