@@ -112,9 +112,9 @@ class _Crawl:
         if link.step == "citers":
             answer = self._offices.citing(number)
             citers = answer.patents if answer else []
-            for patent, score in zip(citers, self._relevance(citers), strict=True):
-                self._link_citer(link, patent.number, score)
-                self._ids.pop(parse_number(patent.number).stem, None)
+            for citer, score in zip(citers, self._relevance(citers), strict=True):
+                self._link_citer(link, citer.number, score)
+                self._ids.pop(parse_number(citer.number).stem, None)
             if answer or not self._offices.failures:
                 self.trail.change(link, step="text" if self._lacks_text(number) else "done")
         elif patent := self._offices.document(number):
