@@ -30,9 +30,9 @@ def test_new_and_changed_documents_get_theirs_with_no_model_but_the_librarys(
     offline.embed(model=own)
     shutil.rmtree(own)
     put(make_patent("US5000001", title="Submarine"), make_patent("US5000002", title="Thing"))
-    assert offline.query("underwater vessel").results[0].number == "US5000001"
+    assert offline.query("underwater vessel", expand=False).results[0].number == "US5000001"
     put(make_patent("US5000002", abstract="A violin and a cello with strings and a bow."))
-    assert offline.query("musical instrument").results[0].number == "US5000002"
+    assert offline.query("musical instrument", expand=False).results[0].number == "US5000002"
     assert (count_vectors(workspace), offline.embed().embedded) == (26, 0)
 
 
