@@ -17,8 +17,8 @@ from patentsys.store.adding import add_versions
 from patentsys.workers import Workers
 from patentsys.workspace import Workspace
 
-# A write has a fixed cost that grows with the library, so one takes this much, or whatever came in this time.
-WRITE_DOCUMENTS = 20_000
+# A write has a fixed cost, but searches wait for it. So one takes this much, or whatever came in this time.
+WRITE_DOCUMENTS = 8_000
 WRITE_CHARACTERS = 32 * 2**20
 WRITE_SECONDS = 5.0
 _EMBEDDED_AT_ONCE = 5000  # more would keep the user waiting for minutes, so `embed` is suggested
@@ -51,7 +51,7 @@ def import_files(
     options = Options(workspace.settings.descriptions, date_order, encoding)
     read, added, updated, rejected = 0, 0, set[int](), list[Rejected]()
     first_added = float("inf")  # ids only rise
-    with Workers(workspace.reporter, cluster) as workers:
+    with workspace.index.adding(), Workers(workspace.reporter, cluster) as workers:
         workspace.reporter.progress("Importing (%)", 0, 100)
         for results in _writes(workers.map(read_batch, batches(files, options, workspace.reporter))):
             rejected += [rejection for result in results for rejection in result.rejected]

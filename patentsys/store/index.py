@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -66,6 +66,9 @@ class TextIndex:
         index = self._open(self._library())
         if not index or not index.settled:
             try:
+                if index and not wait:
+                    with FileLock(self._store.home / "adding.lock", timeout=0):
+                        pass
                 with FileLock(self._store.home / "index.lock", timeout=-1 if wait or not index else 0):
                     index = self._update()
             except Timeout:
@@ -74,6 +77,15 @@ class TextIndex:
                 raise PatentsysError(f"Cannot write the index in {self._folder}; nothing is lost: {error}") from error
         assert index
         self._view, self._stamp = View(index.tantivy.searcher(), index.seq, self._discard), stamp
+
+    @contextmanager
+    def adding(self) -> Iterator[None]:
+        """For long work that indexes as it goes. Meanwhile no search stops to index for it."""
+        self._library()  # makes the home folder
+        with ExitStack() as held:
+            with suppress(Timeout):  # another import has said the same
+                held.enter_context(FileLock(self._store.home / "adding.lock", timeout=1))
+            yield
 
     def rebuild(self) -> None:
         self._discard()

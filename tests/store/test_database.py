@@ -8,7 +8,9 @@ import pytest
 from patentsys.errors import PatentsysError
 from patentsys.records import make_patent
 from patentsys.store import database
+from patentsys.store.adding import add
 from patentsys.store.database import Store
+from patentsys.workspace import Workspace
 
 
 def count(store):
@@ -65,3 +67,13 @@ def test_a_damaged_database_is_reported_and_not_replaced(home, content):
     with pytest.raises(PatentsysError, match="Cannot open the library"):
         count(Store(home))
     assert (home / "patents.duckdb").read_bytes() == content
+
+
+def test_a_search_leaves_the_indexing_to_a_running_import(workspace, put):
+    put(make_patent("US1"))
+    reader = Workspace(workspace.settings)
+    with workspace.index.adding():
+        with workspace.store.write() as db:
+            add(db, [make_patent("US2")], "test")
+        assert reader.index.view().size == 1
+    assert reader.index.view().size == 2
