@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from typing import Any
+from unicodedata import normalize
 
 from patentsys.errors import BadRecord
 from patentsys.extract import lists
@@ -38,6 +39,7 @@ _PLACEHOLDERS = {
 _POOLED = ("cpc", "ipc", "cited")  # these take all their columns; any other, the first that is filled
 _COUNTED = ("claims", "cited", "assignees", "inventors")  # under these headings some tables say only how many
 _TEXT_KEYS = ("text", "name", "code", "publication_number", "number")  # in a nested JSON or Parquet value
+_OFFICES = {"USA": "US", "UNITED STATES": "US", "UK": "GB", "EPO": "EP", "WIPO": "WO", "PCT": "WO"}
 _NEXT_YEAR = date.today().year + 1
 
 
@@ -80,6 +82,12 @@ def text(cell: object) -> str:
 def year(cell: object) -> int | None:
     written = text(cell)
     return int(written) if len(written) == 4 and written.isdecimal() else None
+
+
+def country_code(cell: object) -> str:
+    """A country that we know no code for stays in words."""
+    written = normalize("NFKC", text(cell)).upper().replace(".", "")
+    return _OFFICES.get(written, written)
 
 
 class Fields:

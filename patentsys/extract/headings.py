@@ -13,7 +13,8 @@ ALIASES = {
     "lens_id": "lens id",
     "wipo_id": "application id",  # PATENTSCOPE's own, but for a WO document its publication number
     "application": "application number, application no, appl no, app no, serial number, application",
-    "office": "office, jurisdiction, country code, publication country, authority, country",
+    "office": "office, patent office, jurisdiction, publication country, authority",
+    "country": "country code, country",  # the office only if the table shows it: it may be an assignee's or inventor's
     "kind": "kind code, kind, wipo kind",
     "title": "title, invention title, patent title, title english, english title, title localized, ti",
     "abstract": "abstract, patent abstract, abstract english, english abstract, abstract text, abstract localized, ab",
@@ -47,7 +48,7 @@ LISTS = {"cited", "cpc", "ipc", "assignees", "inventors"}  # a table may spread 
 HEADING_ROWS = 50  # the headings are looked for among this many rows
 
 _VAGUE = {"id", "number", "patent", "publication", "application", "applicationid", "serialnumber", "pn"}
-_ABOUT_THE_CITED = ("published", "granted", "office", "kind")
+_ABOUT_THE_CITED = ("published", "granted", "office", "country", "kind")
 _GRANT_NUMBER = {"patentnumber", "patentno"}
 
 

@@ -10,7 +10,7 @@ from itertools import groupby, islice
 
 from patentsys.errors import BadRecord
 from patentsys.extract import lists
-from patentsys.extract.cells import Cells, Layout, Several, date_texts, year
+from patentsys.extract.cells import Cells, Layout, Several, country_code, date_texts, year
 from patentsys.extract.date_order import NUMERIC, settle
 from patentsys.extract.headings import DATES, IDENTIFIERS, LISTS, Columns, columns, key, twins
 from patentsys.extract.tables import Row, Table
@@ -19,6 +19,8 @@ from patentsys.records import Patent
 _OURS = {key(field.name) for field in fields(Patent) if field.name != "sources"}
 _SAMPLE = 2000  # rows that show what separates names
 _TOTALS = ("Total", "TOTAL", "Totals", "Grand Total", "Sum")
+_REGIONAL = {"EP", "WO", "EA", "AP", "OA"}  # offices that are nobody's country
+_OFFICE_PREFIX = re.compile(r"(?!RE|PP|PI|MU|ZL)[A-Z]{2}\W?\d")  # those are series within an office
 _DIGIT = re.compile(r"\d")
 
 
@@ -29,6 +31,9 @@ def lay_out(table: Table, name: str, date_order: str | None, descriptions: bool)
     sample = [cells for _, cells in islice(_tidy(table), _SAMPLE) if not isinstance(cells, BadRecord)]
     if _counts_rows(table.headings, found, sample):
         del found["number"]
+    if offices := [place for place in found.get("country", []) if _is_office(place, found, sample)]:
+        found.setdefault("office", []).extend(offices)
+        del found["country"]
     layout = Layout(found, name, _separators(keys, found, sample), ours=keys >= _OURS)
     if not descriptions and not layout.ours:
         found.pop("description", None)
@@ -44,6 +49,27 @@ def _counts_rows(headings: Sequence[object], found: Columns, sample: list[Cells]
     if "number" not in found or key(headings[place := found["number"][0]]) != "number":
         return False
     return all(str(cells[place]).strip().removesuffix(".0") == str(row) for row, cells in enumerate(sample[:3], 1))
+
+
+def _is_office(place: int, found: Columns, sample: list[Cells]) -> bool:
+    """Whether the table shows that a column headed `Country` is the office, and not an assignee's or inventor's."""
+    rows = [(country, cells) for cells in sample if (country := country_code(str(cells[place] or "")))]
+    countries = {country for country, _ in rows}
+
+    def beside(field: str) -> list[tuple[str, str]]:
+        return [(country, str(cells[at]).strip().upper()) for at in found.get(field, [])[:1] for country, cells in rows]
+
+    def repeated_by(field: str) -> bool:
+        return field in found and bool(rows) and all(id.startswith(country) for country, id in beside(field))
+
+    # The first is PATENTSCOPE. Elsewhere a run of US rows proves nothing about the rows below the sample.
+    if repeated_by("wipo_id") or (countries != {"US"} and (repeated_by("application") or repeated_by("id"))):
+        return True
+    if any(_OFFICE_PREFIX.match(number) and number[:2] != country for country, number in beside("number")):
+        return False
+    after_name = place - 1 in (*found.get("assignees", []), *found.get("inventors", []))
+    spells_number = found.get("number") == [place + 1] and found.get("kind") == [place + 2]  # DE, 19600001, A1
+    return bool(countries & _REGIONAL) or (spells_number and not after_name)
 
 
 def _one_item_a_row(found: Columns, sample: list[Cells]) -> bool:
@@ -64,6 +90,8 @@ def _one_item_a_row(found: Columns, sample: list[Cells]) -> bool:
 def _places(found: Columns) -> tuple[list[int], list[int]]:
     """The columns that hold lists, and the others."""
     listed = [place for field in found if field in LISTS for place in found[field]]
+    if listed:  # each inventor's row may have a country of its own
+        listed += found.get("country", [])
     return listed, [place for places in found.values() for place in places if place not in listed]
 
 

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from patentsys.errors import BadRecord
 from patentsys.extract import lists
-from patentsys.extract.cells import Cells, Fields, Layout, year
+from patentsys.extract.cells import Cells, Fields, Layout, country_code, year
 from patentsys.extract.claims import split_claims
 from patentsys.extract.date_order import read_date
 from patentsys.records import Number, Patent, application_number, make_patent, parse_number
@@ -16,7 +16,7 @@ from patentsys.records.numbers import APPLICATION_PREFIX
 
 Publication = tuple[Number, date | None]
 
-_OFFICES = {"USA": "US", "UNITED STATES": "US", "UK": "GB", "EPO": "EP", "WIPO": "WO", "PCT": "WO"}
+_NEEDS_NO_OFFICE = re.compile(r"(?!PI|MU)[A-Z]{2}|\d{3}(-\d{3}){3}-", re.IGNORECASE)  # a prefix, or a Lens ID
 _TRAILING_DATE = re.compile(r"(.*\d[\s(]*[A-Z]\d?\)?)\s*(?:19|20)\d{6}")
 _DATED_PRIORITY = re.compile(r"(.*\d.*?)[ ·]+((?:19|20)\d\d-?\d\d-?\d\d|\d\d\.\d\d\.\d{4})(?: ([A-Z]{2}))?")
 # Digits in any locale's groups (7,654,321 or 7'654'321 or 76,54,321), perhaps with decimals that are zero
@@ -28,8 +28,9 @@ _FIRST_US_GRANT_OF_2000 = 6_009_555
 def read_row(cells: Cells, layout: Layout) -> list[Patent]:
     """Usually one document, but Espacenet lists an application and its grant in one row. Raises BadRecord."""
     row = Fields(cells, layout)
-    country = normalize("NFKC", row.text("office")).upper().replace(".", "")
-    country = _OFFICES.get(country, country)
+    country = country_code(row.cells["office"][0]) if "office" in row.cells else ""
+    if not country and "country" in row.cells:
+        country = _despite_country(row)
     office = country if len(country) == 2 and country.isalpha() else ""
     numbers = _numbers(row, country, office)
     claimed = [_priority(text) for text in row.items("priorities", lists.numbers)]
@@ -69,6 +70,23 @@ def read_row(cells: Cells, layout: Layout) -> list[Patent]:
         make_patent(str(number), published=day, **values)
         for (number, day), values in zip(publications, shares, strict=True)
     ]
+
+
+def _despite_country(row: Fields) -> str:
+    """The office, if any is needed, of a row whose `Country` may as well be an assignee's. Both readings must agree."""
+    written = row.items("number", _listed_numbers) or row.items("grant", _listed_numbers)
+    if not written and ("lens_id" in row.cells or row.text("id")[:2].isalpha() or row.text("wipo_id").startswith("WO")):
+        return ""
+    written = written or [row.text("application") or row.text("wipo_id")]
+    if not (bare := [number for number in written if number and not _NEEDS_NO_OFFICE.match(number)]):
+        return ""
+    if foreign := [country for country in map(country_code, row.cells["country"]) if country != "US"]:
+        raise BadRecord(
+            f"'{bare[0][:40]}' names no office, and the country '{foreign[0][:40]}' may be the office or where an "
+            "assignee or inventor is. If it is the office, head the column 'Office' and use codes such as DE. "
+            "If these are US numbers, head it 'Assignee country'"
+        )
+    return "US"
 
 
 def _numbers(row: Fields, country: str, office: str) -> list[Number]:

@@ -32,8 +32,65 @@ def test_row_counters_are_not_the_first_us_patents(values):
 
 
 def test_a_country_in_words_does_not_make_a_us_patent(values):
-    rows, (reason,) = values("Patent no,Country\n1000000,Germany\n1000001,UK\n1000002,USA\nDE1000003,Germany\n")
+    rows, (reason,) = values("Patent no,Office\n1000000,Germany\n1000001,UK\n1000002,USA\nDE1000003,Germany\n")
     assert rows == [("GB1000001",), ("US1000002",), ("DE1000003",)] and "GERMANY" in reason
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("Patent no,Country\n7654321,JP\n7654322,U.S.A.\n7654323,\n", ["US7654322", "US7654323"]),
+        ("Patent no,Country code\n7654321,JP\n", []),
+        ("Patent no,Country\n7654321,Japan\n", []),
+        ("Patent no,Country\nD939807,JP\nRE43633,JP\n", ["USRE43633"]),
+        ("Patent no,Country\nPI0812641,BR\n", []),
+        ("Patent no,Country\nJP4000001B2,JP\n7654321,JP\n", ["JP4000001B2"]),
+        ("Patent no,Country\nEP1000000A1; 6093011,NL\n", []),
+        ("Patent no,Country\nUS7654322,EP\n7654321,JP\n", ["US7654322"]),
+        ("Patent no,Kind,Country\n7654321,B2,JP\n", []),
+        ("Assignee,Country,Patent no,Kind\nExample KK,JP,7654321,B2\n", []),
+        ("Patent no,Office,Country\n7654321,,JP\n7654322,US,JP\n", ["US7654322"]),
+        ("Patent no,Application ID,Country\n7654321,US11616001,JP\n7654322,US11616002,US\n", ["US7654322"]),
+        ("Application number,Country\n11/616001,JP\nEP99203729,US\n", ["application:EP99203729"]),
+        ("Patent no,Inventor,Country\n7654321,Ann Example,US\n7654321,Bo Sample,JP\n", []),
+    ],
+)
+def test_a_country_that_may_be_an_assignees_completes_no_number(values, text, numbers):
+    rows, (reason,) = values(text)
+    assert [number for (number,) in rows] == numbers
+    assert "assignee or inventor" in reason and "'Office'" in reason and "'Assignee country'" in reason
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("Patent no,Office\n4000001,JP\n", ["JP4000001"]),
+        ("Patent no,Assignee country\n7654321,JP\n", ["US7654321"]),
+        ("Patent no,Country\n4000001,JP\n1000000,EP\nRE43633,US\n", ["JP4000001", "EP1000000", "USRE43633"]),
+        ("Country,Number,Kind\nJP,4000001,B2\n", ["JP4000001B2"]),
+        ("Country,Number,Kind,Assignee,Country\nJP,4000001,B2,Example AG,DE\n", ["JP4000001B2"]),
+        ("Patent no,Application no,Country\n4000001,JP2001123456,JP\n", ["JP4000001"]),
+        ("Application Id,Publication Number,Country\nJP270000001,4000001,JP\n", ["JP4000001"]),
+        ("Pub no,Patent no,Country\nUS20080001234A1,7654321,JP\n", ["US20080001234A1", "US7654321"]),
+    ],
+)
+def test_a_table_that_shows_the_office(values, text, numbers):
+    assert values(text) == ([(number,) for number in numbers], [])
+
+
+def test_us_rows_at_the_top_do_not_make_the_country_an_office(values):
+    top = "".join(f"{7000000 + n},US{11000000 + n},US\n" for n in range(2000))
+    rows, reasons = values(f"Patent no,Application no,Country\n{top}7654321,US11616001,JP\n")
+    assert (len(rows), len(reasons)) == (2000, 1)
+
+
+def test_a_lens_id_takes_no_office_from_a_doubtful_country(values):
+    assert values("Lens ID,Country\n000-000-000-000-001,JP\n", "office") == ([("000-000-000-000-001", None)], [])
+
+
+def test_inventors_of_several_countries_are_gathered(values):
+    text = "Pub no,Title,Inventor,Country\nUS7654321,Cell,Ann Example,US\nUS7654321,Cell,Bo Sample,JP\n"
+    assert values(text, "inventors") == ([("US7654321", ["Ann Example", "Bo Sample"])], [])
 
 
 def test_an_application_and_its_grant_have_their_own_dates(values):
