@@ -37,7 +37,8 @@ ALIASES = {
     "cited": """cited, cited patents, patent citations, backward citations, citation id, citation patent id,
         patents cited in the search report, patents cited during examination, patents cited by the applicant,
         other patent citations, international search citation, supplementary international search citation""",
-    "family": "family, family id, family number, simple family id, docdb family id",
+    "docdb": "docdb family id, docdb family number, docdb family, docdb id",
+    "family": "simple family id, family id, family number, family",  # the user's own ids, unless the table shows more
     "family_members": "simple family members",
     "raw_codes": "raw codes",
 }

@@ -17,7 +17,8 @@ from patentsys.extract.tables import Row, Table
 from patentsys.records import Patent
 
 _OURS = {key(field.name) for field in fields(Patent) if field.name != "sources"}
-_SAMPLE = 2000  # rows that show what separates names
+_PUBLIC_SEARCH = {key("document id"), key("date published")}
+_SAMPLE = 2000  # rows that show what the headings leave open
 _TOTALS = ("Total", "TOTAL", "Totals", "Grand Total", "Sum")
 _REGIONAL = {"EP", "WO", "EA", "AP", "OA"}  # offices that are nobody's country
 _OFFICE_PREFIX = re.compile(r"(?!RE|PP|PI|MU|ZL)[A-Z]{2}\W?\d")  # those are series within an office
@@ -34,6 +35,9 @@ def lay_out(table: Table, name: str, date_order: str | None, descriptions: bool)
     if offices := [place for place in found.get("country", []) if _is_office(place, found, sample)]:
         found.setdefault("office", []).extend(offices)
         del found["country"]
+    for place in [place for place in found.get("family", []) if _is_docdb(table.headings, place, sample)]:
+        found["family"].remove(place)
+        found.setdefault("docdb", []).append(place)
     layout = Layout(found, name, _separators(keys, found, sample), ours=keys >= _OURS)
     if not descriptions and not layout.ours:
         found.pop("description", None)
@@ -70,6 +74,26 @@ def _is_office(place: int, found: Columns, sample: list[Cells]) -> bool:
     after_name = place - 1 in (*found.get("assignees", []), *found.get("inventors", []))
     spells_number = found.get("number") == [place + 1] and found.get("kind") == [place + 2]  # DE, 19600001, A1
     return bool(countries & _REGIONAL) or (spells_number and not after_name)
+
+
+def _is_docdb(headings: Sequence[object], place: int, sample: list[Cells]) -> bool:
+    """Whether a column of family ids holds the EPO's, which join documents from any source, or the user's own."""
+    heading, keys = key(headings[place]), set(map(key, headings))
+    if heading == key("family number"):
+        return key("earliest publication") in keys  # Espacenet
+    if heading == key("family"):
+        return False
+    if heading == key("family id") and keys >= _PUBLIC_SEARCH:
+        return True
+    # The offices and Google call theirs `Family ID`, but so may anyone. Ids of one's own are counted off: 1, 2, 3.
+    ids = {int(digits) for cells in sample if (digits := _family_digits(cells[place]))}
+    in_runs = sum(id - 1 in ids or id + 1 in ids for id in ids)
+    return 2 * in_runs <= len(ids)
+
+
+def _family_digits(cell: object) -> str:
+    digits = re.sub(r"[.,]00?$|[\s,.'’]", "", str(cell))
+    return digits if digits.isdecimal() and len(digits) < 20 else ""
 
 
 def _one_item_a_row(found: Columns, sample: list[Cells]) -> bool:
@@ -144,7 +168,7 @@ def _separators(keys: set[str], found: Columns, sample: list[Cells]) -> Sequence
     """A comma separates names only in a table that shows no better way. Elsewhere it is `Ford, Esther`."""
     if key("inventor/author") in keys:  # Google Patents
         return (",",)
-    if {key("document id"), key("date published")} <= keys:  # Patent Public Search writes "Ford; Esther"
+    if keys >= _PUBLIC_SEARCH:  # Patent Public Search writes "Ford; Esther"
         return ("|", "\n")
     places = [*found.get("assignees", []), *found.get("inventors", [])]
     names = [cells[place] for cells in sample for place in places if cells[place]]

@@ -201,8 +201,9 @@ def _priority(written: str) -> tuple[str, date | None]:
 def _family(row: Fields) -> str | None:
     if members := row.items("family_members", lists.numbers):
         return "lens:" + min(members)
-    id = row.text("family")
-    if row.layout.ours or re.match(r"[a-z]+:", id):
+    docdb = "docdb" in row.cells
+    id = row.text("docdb" if docdb else "family")
+    if (row.layout.ours and not docdb) or re.match(r"[a-z]+:", id):
         return id
     try:
         id = _as_typed(normalize("NFKC", id))
@@ -211,6 +212,6 @@ def _family(row: Fields) -> str | None:
     if id.startswith(("-", "#")) or not re.search("[1-9]", id):  # some way of saying that there is none
         return None
     digits = re.sub(r"[\s,.']", "", id).lstrip("0")
-    if digits.isdecimal() and len(digits) > 5:
+    if docdb and digits.isdecimal() and len(digits) > 5:
         return f"docdb:{digits}" if len(digits) <= 9 else f"uspto:{digits}"
     return f"file:{row.layout.name}:{id}"

@@ -93,6 +93,42 @@ def test_inventors_of_several_countries_are_gathered(values):
     assert values(text, "inventors") == ([("US7654321", ["Ann Example", "Bo Sample"])], [])
 
 
+@pytest.mark.parametrize(
+    ("headings", "id", "family"),
+    [
+        ("Pub no,Title,Family", "20240017", "file:table.csv:20240017"),
+        ("Pub no,Title,Family number", "100001", "file:table.csv:100001"),
+        ("Pub no,Title,Family", "1000000017", "file:table.csv:1000000017"),
+        ("Pub no,Earliest publication,Family", "20240017", "file:table.csv:20240017"),
+        ("Pub no,Earliest publication,Family number", "019768124", "docdb:19768124"),
+        ("Pub no,Title,Family", "docdb:19768124", "docdb:19768124"),
+        ("Pub no,Title,DOCDB family", "19768124", "docdb:19768124"),
+        ("publication_number,title,family_id", "19768124", "docdb:19768124"),
+        ("Document ID,Date Published,Family ID", "1000000017", "uspto:1000000017"),
+    ],
+)
+def test_a_family_id_is_the_epos_only_where_the_table_says_so(values, headings, id, family):
+    assert values(f"{headings}\nEP1000000A1,,{id}\n", "family") == ([("EP1000000A1", family)], [])
+
+
+@pytest.mark.parametrize(
+    ("headings", "scheme"),
+    [
+        ("Pub no,Title,Family ID", "file:table.csv"),
+        ("Pub no,Title,DOCDB family ID", "docdb"),
+        ("Document ID,Date Published,Family ID", "docdb"),
+    ],
+)
+def test_family_ids_that_are_counted_off_are_the_users_own(values, headings, scheme):
+    rows, _ = values(f"{headings}\nUS1,,20240001\nUS2,,20240002.0\nUS3,,20240001\nUS4,,20240007\n", "family")
+    assert [family for _, family in rows] == [f"{scheme}:2024000{last}" for last in "1217"]
+
+
+def test_own_family_ids_beside_the_epos_keep_their_scheme(values):
+    rows, _ = values("Pub no,Family,Family ID\nUS1,500100,19768124\nUS2,500200,\n", "family")
+    assert rows == [("US1", "docdb:19768124"), ("US2", "file:table.csv:500200")]
+
+
 def test_an_application_and_its_grant_have_their_own_dates(values):
     rows, reasons = values(
         "Publication number,Publication date,Patent number,Issue date\n"
