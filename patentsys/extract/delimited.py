@@ -6,15 +6,28 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from patentsys.errors import BadRecord
-from patentsys.extract.headings import HEADING_ROWS, columns
+from patentsys.extract.headings import HEADING_ROWS, IDENTIFIERS, columns
 from patentsys.records.cells import FORMULA_STARTS
 
 MAX_ROW = 16 * 2**20  # characters
 
+_MEND = "Remove the mark, or put its cell in quotation marks and write the mark twice"
 _AS_TEXT = re.compile(r'="([^"]*)"')
 _UNDECODED = re.compile("[\udc80-\udcff]")
+# Any publication or application number, or several, but not the words and small figures of running text
+_IDENTIFIER = re.compile(r"(?:[A-Z]{2}[A-Z /-]{0,5}\d|[a-z]{2}\d{4}\w*|[A-Z]?\d[\d,./ -]{2,}\d)[A-Z\d ,;|./()+-]*")
+
+
+class _Shape(NamedTuple):
+    """What the headings lead one to expect of a row."""
+
+    fields: int = 0
+    width: int = 0
+    identifier: int = 0  # its column
+    spaced: bool = False  # a space follows each delimiter
 
 
 def delimiter(head: str) -> str | None:
@@ -44,7 +57,13 @@ def read_rows(stream: io.TextIOBase, delimiter: str) -> Iterator[tuple[int, list
     def reader(source: Iterable[str], strict: bool) -> Iterator[list[str]]:
         return csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
+    def give_back() -> None:
+        """An open quote has swallowed the lines after it. They get a reading of their own."""
+        again.extendleft(reversed(taken[1:]))
+        del taken[1:]
+
     start, width, rows = 1, 0, reader(lines(), strict=True)
+    shape = _Shape()
     while True:
         cells: list[str] | BadRecord
         try:
@@ -52,12 +71,26 @@ def read_rows(stream: io.TextIOBase, delimiter: str) -> Iterator[tuple[int, list
         except StopIteration:
             return
         except csv.Error:
-            # An open quote has swallowed the lines after it. They get a reading of their own.
-            again.extendleft(reversed(taken[1:]))
-            del taken[1:]
+            give_back()
             rows, cells = reader(lines(), strict=True), next(reader(taken, strict=False))
-            if taken[0].count('"') % 2:
-                cells = BadRecord("a quotation mark is not closed")
+            if taken[0].count('"') % 2 or cells[-1].endswith("\n"):
+                cells = BadRecord(f"a quotation mark is not closed. {_MEND}")
+        if isinstance(cells, list) and shape.fields < 2 and start <= HEADING_ROWS:
+            if len(taken) > 1:
+                plain = taken[0].rstrip("\n").split(delimiter)
+                if (own := _shape(plain, taken[0], delimiter)).fields and _holds_rows(taken, own, delimiter):
+                    give_back()  # a stray mark among the headings, which ignore it
+                    cells = plain
+            shape = max(shape, _shape(cells, taken[0], delimiter), key=lambda one: one.fields)
+        if isinstance(cells, list) and shape.fields:
+            if len(taken) > 1:
+                # Where the first line lacks the row's identifier, the last may rightly hold it.
+                if _holds_rows(taken if _starts_row(taken[0], shape, delimiter) else taken[:-1], shape, delimiter):
+                    # A stray mark that another happens to close, such as an inch mark, is well-formed CSV.
+                    cells = BadRecord(f"a quotation mark runs on to the row on line {start + len(taken) - 1}. {_MEND}")
+                    give_back()
+            elif len(cells) < shape.width and taken[0].count("\t") + 1 == shape.width and delimiter == "\t":
+                cells = BadRecord(f"quotation marks join several of its cells. {_MEND}")
         if isinstance(cells, list):
             written = "".join(taken)
             if not written.isascii() and _UNDECODED.search(written):
@@ -70,6 +103,39 @@ def read_rows(stream: io.TextIOBase, delimiter: str) -> Iterator[tuple[int, list
         yield start, cells
         start += len(taken)
         taken.clear()
+
+
+def _shape(headings: list[str], line: str, delimiter: str) -> _Shape:
+    if not (found := columns(headings)):
+        return _Shape()
+    identifier = next(found[field][0] for field in IDENTIFIERS if field in found)
+    return _Shape(len(found), len(headings), identifier, line.count(f"{delimiter} ") >= len(headings) - 1)
+
+
+def _starts_row(line: str, shape: _Shape, delimiter: str) -> bool:
+    """Whether a line has an identifier in its place, with its open quotation mark taken as text."""
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    cells[-1:] = cells[-1].split(delimiter)
+    return len(cells) > shape.identifier and bool(_IDENTIFIER.fullmatch(cells[shape.identifier].strip()))
+
+
+def _holds_rows(lines: list[str], shape: _Shape, delimiter: str) -> bool:
+    """Whether any line after the first is a row in its own right, and not more of one cell's text."""
+    place = shape.identifier
+    for line in lines[1:]:
+        cells = line.split(delimiter, place + 1)
+        if len(cells) <= place or not _IDENTIFIER.fullmatch(cells[place].strip()):
+            continue
+        if delimiter == "\t":
+            # Text seldom holds a tab, so a row that leaves out its last cells counts too.
+            if len(cells) > 1 and '"' not in "".join(cells[:place]):
+                return True
+        elif cells[-1].startswith(" ") and not shape.spaced:
+            continue  # a list such as "US5000000, Smith, 1990"
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+        if len(cells) >= shape.width > 1 and not "".join(cells[shape.width :]).strip():
+            return True
+    return False
 
 
 def _unguarded(cell: str) -> str:

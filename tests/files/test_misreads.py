@@ -176,6 +176,60 @@ def test_rows_are_not_read_under_another_tables_headings(values):
     assert rows == [("EP0000001A1", "Cell"), ("EP0000002A1", "Fan")] and "other headings" in reason
 
 
+@pytest.mark.parametrize("by", ["\t", ",", ";", "|", ", "])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Pub no~Title~Assignee\nUS1~"Smart lamp~Acme\nUS2~Fan~Acme\nUS3~Disk 5"~Acme\nUS4~Cell~Acme\n',
+        'Pub no~Title~Assignee\nUS1~"Smart lamp~Acme\nUS2~Fan~Acme 5"\nUS3~Disk~Acme\nUS4~Cell~Acme\n',
+        'Pub no~Title~Assignee\nUS1~Lamp~"Acme\n\nUS2~Fan 5"~Acme\nUS3~Disk~Acme\nUS4~Cell~Acme\n',
+        'Pub no~Title~Assignee\n"US1~Lamp~Acme\nUS2~Fan~Acme\nUS3~Disk~Acme\nUS4~Cell~Acme 5"',
+        'Pub no~Title~Assignee\nUS1~"~Acme\nUS2~5"~Acme\nUS3~Disk~Acme\nUS4~Cell~Acme\n',
+        'Title~Pub no\n"Smart lamp~US1\nFan 5"~US2\nDisk~US3\nCell~US4\n',
+        'Title~Pub no\n"Smart lamp~\nFan~US2\nDisk 5"~US3\nCell~US4\n',
+        'Title~Pub no~Assignee\nLamp 5"~US1~"Acme\nFan~US2~Acme\nDisk~US3~Acme\nCell~US4~Acme\n',
+    ],
+)
+def test_a_stray_quotation_mark_swallows_no_rows(read, file, text, by):
+    patents, (rejected,) = read(file(text.replace("~", by)))
+    assert [patent.number for patent in patents] == ["US2", "US3", "US4"]
+    assert rejected.place == "line 2" and "quotation mark" in rejected.reason
+
+
+def test_short_rows_are_not_swallowed_and_keep_their_line_numbers(read, file):
+    patents, rejected = read(file('Patent no\tTitle\tAssignee\n7654321\t"Lamp\n7654322\tDisk 5"\noops\tFan\n'))
+    assert [(patent.number, patent.title) for patent in patents] == [("US7654322", 'Disk 5"')]
+    assert [one.place for one in rejected] == ["line 2", "line 4"] and "line 3" in rejected[0].reason
+
+
+def test_a_stray_quotation_mark_in_the_headings(values):
+    rows = [("US1", 'Disk 5"'), ("US2", "Fan")]
+    assert values('Pub no\t"Title\nUS1\tDisk 5"\nUS2\tFan\n', "title") == (rows, [])
+
+
+def test_stray_quotation_marks_join_no_cells(values):
+    rows, (reason,) = values('Pub no\tTitle\tAbstract\tAssignee\nUS1\t"Disk\tIt is 5"\tAcme\nUS2\tFan\n')
+    assert rows == [("US2",)] and "quotation marks" in reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Pub no,Notes,Title\nUS1,"See\nUS5000000, Smith, 1990\nUS5000001, Jones",Cell\n',
+        'Pub no,Notes,Title\nUS1,"EP1000000\nEP1000001\nEP1000002",Cell\n',
+        'Pub no,Notes,Title\nUS1,"Parts\n10,12,14\nare shown",Cell\n',
+        'Pub no\tNotes\tTitle\nUS1\t"1.\tA cell.\n2.\tA fan."\tCell\n',
+        'No\tPub no\tNotes\tFiled\tTitle\n1\tUS1\t"Two\nlines"\t2006-12-27\tCell\n',
+        'Notes,Pub no,Title\n"Two\nlines",US1,Cell\n',
+        'Notes,Pub no,Title\n"Parts 1,2\nand 3",US1,Cell\n',
+        '"Pub\nno",Title\nUS1,Cell\n',
+        'Pub no,"My\nnotes",Title\nUS1,,Cell\n',
+    ],
+)
+def test_a_cell_of_several_lines_is_still_one_cell(values, text):
+    assert values(text, "title") == ([("US1", "Cell")], [])
+
+
 def test_a_failed_look_up_is_no_value(values):
     text = "Pub no,Title,Assignee,Published,Filed\nEP1A1,#REF!,(blank),#NV,1/0/1900\n"
     assert values(text, "title", "assignees", "published", "filed") == ([("EP0000001A1", None, [], None, None)], [])
