@@ -1,6 +1,7 @@
 """What every feature works with."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from patentsys.reporting import Reporter
 from patentsys.settings import Settings
@@ -17,7 +18,13 @@ class Workspace:
         self.store = Store(settings.home)
         self.index = TextIndex(self.store, self.reporter)
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        """One opening of the library for several short reads. The index catches up first, outside the lock."""
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """One opening of the library for several short reads. If the index is behind, it catches up before that."""
+        with self.store.read() as db:
+            if self.index.is_current():
+                yield db
+                return
         self.index.view()
-        return self.store.read()
+        with self.store.read() as db:
+            yield db

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
 from importlib.resources import files
+from typing import TypeVar
 
 VERSION = 2  # raise it when `terms` changes, and every index rebuilds itself
 
@@ -13,13 +13,36 @@ _UNSPACED = "\u3041-\u3096\u309d-\u309f\u30a1-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u
 _WORD = re.compile(rf"[{_UNSPACED}]|[cC]\+\+|[cCfF]#|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
-_ASCII = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
+_ASCII = bytes(ord(chr(code).lower()) if chr(code).isalnum() else 32 for code in range(128)) + bytes(range(128, 256))
+_REMEMBERED = 1 << 18
+
+Form = TypeVar("Form")
+
+
+def remembered(form: Callable[[str], Form]) -> Callable[[str], Form]:
+    """For a function that indexing calls on every word. A plain dict answers twice as fast as `lru_cache`."""
+
+    class Forms(dict[str, Form]):
+        def __missing__(self, word: str) -> Form:
+            if len(self) >= _REMEMBERED:
+                self.clear()
+            return self.setdefault(word, form(word))
+
+    return Forms().__getitem__
 
 
 def split_words(text: str) -> list[str]:
     """The words of a text, in lower case and without accents. C++, C# and F# keep their signs."""
-    if text.isascii() and "++" not in text and "#" not in text:
-        return text.encode().translate(_ASCII).decode().split()
+    if "++" in text or "#" in text:
+        return _any_words(text)
+    # Most of a patent is ASCII, even where a degree sign is not, and that part needs no regular expression.
+    pieces = text.encode(errors="replace").translate(_ASCII).decode().split()
+    if text.isascii():
+        return pieces
+    return [word for piece in pieces for word in ([piece] if piece.isascii() else _any_words(piece))]
+
+
+def _any_words(text: str) -> list[str]:
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("™", " ")).casefold())
     return _WORD.findall(unicodedata.normalize("NFC", bare).translate(_LETTERS))
 
@@ -41,7 +64,7 @@ _ENDINGS = {
 _LENGTHS = sorted({len(ending) for ending in _ENDINGS}, reverse=True)
 
 
-@lru_cache(maxsize=1 << 18)
+@remembered
 def singular(word: str) -> str:
     """The form that a word shares with its plural."""
     if word in _WHOLE:

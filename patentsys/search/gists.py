@@ -1,11 +1,11 @@
 """Some documents' gists as a sparse matrix: a row for each document, a column for each stem or pair of stems."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
+from patentsys.store.gist import MARK_BYTES, spelled
 from patentsys.store.view import View
 
 Floats = NDArray[np.floating]
@@ -18,13 +18,12 @@ _DENSE = 24  # a column in more documents than this is cheaper to multiply out t
 
 
 class Gists:
-    def __init__(self, view: View, gists: Sequence[str]) -> None:
-        split = [gist.split() for gist in gists]
-        self.size = len(split)
-        self.stems = list(dict.fromkeys(chain.from_iterable(split)))
+    def __init__(self, view: View, gists: Sequence[bytes]) -> None:
+        self.size = len(gists)
+        marks, said = np.unique(np.frombuffer(b"".join(gists), f"u{MARK_BYTES}"), return_inverse=True)
+        self.stems = spelled(marks.tobytes()).split()
         self._places = {stem: place for place, stem in enumerate(self.stems)}
-        lengths = np.array([len(stems) for stems in split], np.intp)
-        said = np.fromiter(map(self._places.__getitem__, chain.from_iterable(split)), np.intp, lengths.sum())
+        lengths = np.array([len(gist) for gist in gists], np.intp) // MARK_BYTES
         speakers = np.repeat(np.arange(self.size), lengths)
 
         holders = np.array(view.frequencies(self.stems), float)

@@ -11,7 +11,7 @@ from patentsys.query.words import singular
 from patentsys.search import matching, scoring
 from patentsys.search.gists import Floats, Gists, highest, scaled
 from patentsys.search.meaning import Meaning, joint_likeness
-from patentsys.store.gist import stems
+from patentsys.store.gist import gist, spelled
 from patentsys.store.translate import among, resembling, restricted, translate
 from patentsys.store.view import View
 
@@ -121,7 +121,8 @@ def _stem_weights(tree: Node) -> dict[str, float]:
     weights: dict[str, float] = {}
     for typed, *synonyms in _subjects(tree):
         for phrase in (typed, *synonyms):
-            for stem in stems(singular(word) for word in phrase.words if not word.endswith("*")):
+            whole = [singular(word) for word in phrase.words if not word.endswith("*")]
+            for stem in spelled(gist([], whole)).split():
                 weights[stem] = weights.get(stem, 0) + (1 if phrase is typed else _SYNONYMS / len(synonyms))
     return weights
 

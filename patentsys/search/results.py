@@ -8,7 +8,7 @@ from patentsys.query.tree import Or, Phrase, Query, TextField, wanted_phrases
 from patentsys.records import Patent
 from patentsys.search import highlight, matching
 from patentsys.search.ranking import Ranked, Stage, rank
-from patentsys.store.gist import keywords, main_groups, summary
+from patentsys.store.gist import keywords, main_groups, mark, spelled, summary
 from patentsys.store.patents import load
 from patentsys.workspace import Workspace
 
@@ -67,6 +67,7 @@ def shared_words(patent: Patent, themes: Mapping[str, float]) -> str:
     """Which of the telling stems a document has, in its own words."""
     said = keywords(summary(patent.title, patent.abstract, patent.claims))
     said |= {group: group for group in main_groups(patent.cpc or patent.ipc)}
+    said = {spelled(mark(stem)): word for stem, word in said.items()}
     shared = [said[theme] for theme in themes if theme in said][:5]
     return f"shares: {', '.join(shared)}" if shared else "close to other results"
 

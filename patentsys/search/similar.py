@@ -83,7 +83,7 @@ def _completed(cosines: Floats, held: np.ndarray, in_words: Floats) -> Floats:
     return np.where(held, cosines, np.interp(in_words, np.sort(in_words[held]), np.sort(cosines[held])))
 
 
-def _described(workspace: Workspace, subject: str) -> tuple[str, str, list[int]]:
+def _described(workspace: Workspace, subject: str) -> tuple[bytes, str, list[int]]:
     """The subject's gist, its text and the ids of its family."""
     if not _is_number(subject):
         if not (made := gist([], terms(subject))):
@@ -97,8 +97,8 @@ def _described(workspace: Workspace, subject: str) -> tuple[str, str, list[int]]
                WHERE family IN (SELECT family FROM patents WHERE id IN (SELECT unnest(?::INTEGER[])))""",
             [ids],
         ).fetchall()
-    made = " ".join(entry.gist for entry in workspace.index.view().entries(ids).values())
-    if not made.strip():
+    made = b"".join(entry.gist for entry in workspace.index.view().entries(ids).values())
+    if not made:
         raise UsageError(f"The library holds no text of {subject}. `patentsys show` fetches it.")
     return made, max(texts, key=len), [*ids, *(id for (id,) in family)]
 

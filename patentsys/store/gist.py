@@ -1,14 +1,14 @@
 """What a document is about, in the form that ranking compares. The index keeps it, as DuckDB is slow to pick rows."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from zlib import crc32
 
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
-from patentsys.query.words import singular, split_words, terms
+from patentsys.query.words import remembered, singular, split_words, terms
 
-TITLE_WEIGHT = 3
+MARK_BYTES = 4
+_TITLE_WEIGHT = 3
 _CLASSES = 4
 _STEMMER = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("english")).build()
 # Words that every patent uses, whatever its subject. Unlike a query's stopwords, they need spare no phrase.
@@ -38,9 +38,20 @@ def digest(summary: str) -> int:
     return crc32(summary.encode()) or 1
 
 
-def gist(title: Iterable[str], body: Iterable[str], codes: Sequence[str] = ()) -> str:
-    """The stems of these terms, and the first main groups, which are all that a bare row has besides its title."""
-    return " ".join(stems(title) * TITLE_WEIGHT + stems(body) + main_groups(codes))
+def gist(title: Iterable[str], body: Iterable[str], codes: Sequence[str] = ()) -> bytes:
+    """The marks of these terms' stems, and of the first main groups, which are all that a bare row has besides."""
+    classes = map(mark, main_groups(codes))
+    return b"".join([*map(_stem_mark, title)] * _TITLE_WEIGHT + [*map(_stem_mark, body), *classes])
+
+
+def mark(stem: str) -> bytes:
+    """A stem's hash. Being of one length, the marks of thousands of documents are an array without being parsed."""
+    return crc32(stem.encode()).to_bytes(MARK_BYTES)
+
+
+def spelled(marks: bytes) -> str:
+    """As words, which is how the index and its queries name them."""
+    return marks.hex(" ", MARK_BYTES)
 
 
 def main_groups(codes: Sequence[str]) -> list[str]:
@@ -56,11 +67,12 @@ def keywords(text: str) -> dict[str, str]:
     return found
 
 
-def stems(words: Iterable[str]) -> list[str]:
-    return list(filter(None, map(stem, words)))
+@remembered
+def _stem_mark(term: str) -> bytes:
+    return mark(stemmed) if (stemmed := stem(term)) else b""
 
 
-@lru_cache(maxsize=1 << 18)
+@remembered
 def stem(term: str) -> str:
     """Empty for a term that says nothing of the subject."""
     return "" if term in _FILLER or term.isdigit() else _STEMMER.analyze(term)[0]

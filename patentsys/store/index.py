@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+from binascii import b2a_base64
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import date
@@ -22,7 +23,7 @@ from patentsys.store.database import Store
 from patentsys.store.translate import SCHEMA, among, translate
 from patentsys.store.view import View
 
-_LAYOUT = [2, words.VERSION]  # an index made under any other is rebuilt
+_LAYOUT = [3, words.VERSION]  # an index made under any other is rebuilt
 _STEP = 10_000
 _CHANGED = """SELECT id, number, office, cpc, ipc, published, filed, priority,
                      title, abstract, claims, description, assignees, inventors
@@ -56,6 +57,15 @@ class TextIndex:
         assert self._view
         return self._view
 
+    def is_current(self) -> bool:
+        """Whether `view` has nothing to write."""
+        if self._stamp != (stamp := self._store.stamp()):
+            index = self._open(self._library())
+            if not index or not index.settled:
+                return False
+            self._show(index, stamp)
+        return True
+
     def ids(self, tree: Node) -> list[int]:
         """All documents that satisfy a tree."""
         return self.view().ids(translate(tree))
@@ -76,7 +86,7 @@ class TextIndex:
             except (OSError, ValueError) as error:
                 raise PatentsysError(f"Cannot write the index in {self._folder}; nothing is lost: {error}") from error
         assert index
-        self._view, self._stamp = View(index.tantivy.searcher(), index.seq, self._discard), stamp
+        self._show(index, stamp)
 
     @contextmanager
     def adding(self) -> Iterator[None]:
@@ -90,6 +100,9 @@ class TextIndex:
     def rebuild(self) -> None:
         self._discard()
         self.catch_up()
+
+    def _show(self, index: _Opened, stamp: object) -> None:
+        self._view, self._stamp = View(index.tantivy.searcher(), index.seq, self._discard), stamp
 
     def _discard(self) -> None:
         self._mark.unlink(missing_ok=True)
@@ -160,6 +173,7 @@ def _document(row: Sequence[Any]) -> str:
     id, written, office, cpc, ipc, published, filed, priority, title, abstract, claims, description, *names = row
     number = parse_number(written)
     title_terms, body_terms = words.terms(title or ""), words.terms(gist.body(abstract, claims))
+    marks = gist.gist(title_terms, body_terms, cpc or ipc)
     document = {
         "id": id,
         "recency": (published or filed or date.min).toordinal() << 32 | id,
@@ -169,7 +183,8 @@ def _document(row: Sequence[Any]) -> str:
         "ipc": ipc,
         "title": " ".join(title_terms),
         "abstract": " ".join(body_terms) if abstract else [],
-        "gist": gist.gist(title_terms, body_terms, cpc or ipc),
+        "stems": gist.spelled(marks),
+        "gist": b2a_base64(marks, newline=False).decode(),
         "digest": gist.digest(gist.summary(title, abstract, claims)),
     }
     for name, day in (("published", published), ("filed", filed), ("priority", priority)):

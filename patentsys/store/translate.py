@@ -23,7 +23,8 @@ def _schema() -> Schema:
         builder.add_text_field(name, tokenizer_name="whitespace")
     for name in ("cpc", "ipc", "office", "number"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
-    builder.add_text_field("gist", stored=True, tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("stems", tokenizer_name="whitespace", index_option="freq")
+    builder.add_bytes_field("gist", stored=True, indexed=False)
     for name in (*get_args(DateField), "recency", "digest"):
         builder.add_integer_field(name, fast=True)
     return builder.build()
@@ -65,7 +66,7 @@ def any_of(queries: Sequence[Query]) -> Query:
 
 def resembling(weights: Mapping[str, float]) -> Query:
     """Documents with any of these stems in their gist, scored by BM25 with these weights."""
-    weighted = [Query.boost_query(Query.term_query(SCHEMA, "gist", stem, "freq"), w) for stem, w in weights.items()]
+    weighted = [Query.boost_query(Query.term_query(SCHEMA, "stems", stem, "freq"), w) for stem, w in weights.items()]
     return any_of(weighted)
 
 

@@ -11,7 +11,7 @@ from patentsys.store.translate import among
 
 
 class Entry(NamedTuple):
-    gist: str
+    gist: bytes
     digest: int
 
 
@@ -42,7 +42,7 @@ class View:
         """Those of the ids that it holds, by rising id."""
         hits = self._hits(among(ids), len(ids))
         with self._explained():
-            gists = [self.searcher.doc(address).get_first("gist") or "" for _, address in hits]
+            gists = [self.searcher.doc(address).get_first("gist") or b"" for _, address in hits]
         entries = map(Entry, gists, self._values("digest", hits))
         return dict(sorted(zip(self._values("id", hits), entries, strict=True)))
 
@@ -50,7 +50,7 @@ class View:
         """In how many documents each stem stands."""
         known, ask = self._frequencies, self.searcher.doc_freq
         with self._explained():
-            return [known.get(stem) or known.setdefault(stem, ask("gist", stem)) for stem in stems]
+            return [known.get(stem) or known.setdefault(stem, ask("stems", stem)) for stem in stems]
 
     def _hits(self, query: tantivy.Query, limit: int, order: str | None = None) -> list[tuple[Any, tantivy.DocAddress]]:
         limit = min(limit, self.size)
