@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import pickle
 import signal
 import threading
 import time
@@ -10,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import chain
 from typing import Self, TypeVar
 
@@ -72,13 +74,13 @@ class Workers:
 
             self._width = cpu_count()
             self._executor = self._open.enter_context(_processes(self._width))
-        running: deque[Future[Result]] = deque()
+        running: deque[Future[bytes]] = deque()
         for job in jobs:
-            running.append(self._submit(self._executor, work, job))
+            running.append(self._submit(self._executor, partial(_pickled, work), pickle.dumps(job)))
             if len(running) > 2 * self._width + 4:
-                yield self._result(running.popleft())
+                yield pickle.loads(self._result(running.popleft()))
         while running:
-            yield self._result(running.popleft())
+            yield pickle.loads(self._result(running.popleft()))
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -121,6 +123,11 @@ class Workers:
 
     def __exit__(self, *_: object) -> None:
         self._open.close()
+
+
+def _pickled(work: Callable[[Job], Result], job: bytes) -> bytes:
+    """Left to themselves, both executors use cloudpickle, which looks at each object in Python."""
+    return pickle.dumps(work(pickle.loads(job)))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import Any
 import duckdb
 
 from patentsys.errors import PatentsysError, UsageError
+from patentsys.store.database import literal
 from patentsys.workspace import Workspace
 
 _VIEWS = "The views are documents, families, assignees, inventors, classes and citations."
@@ -34,9 +35,9 @@ class Answer:
 def run(workspace: Workspace, statement: str) -> Answer:
     # The bars go on a database of its own, since settings would bind every connection that this process has open.
     with workspace.store.read(), closing(duckdb.connect(config=_CONFIG)) as db:
-        path = str(workspace.store.path).replace("'", "''")
+        path = literal(workspace.store.path)
         db.execute(
-            f"""ATTACH '{path}' AS library (READ_ONLY); USE library; SET enable_progress_bar = false;
+            f"""ATTACH {path} AS library (READ_ONLY); USE library; SET enable_progress_bar = false;
                 SET enable_external_access = false; SET lock_configuration = true"""
         )
         try:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
@@ -131,7 +132,9 @@ def _as_stored(version: Version) -> Version:
         fetched = fetched.astimezone(UTC).replace(tzinfo=None)
     # A family that we joined ourselves comes back in our own exports. It is joined afresh.
     family = None if patent.family and patent.family.startswith(LOCAL) else patent.family
-    return Version(replace(patent, family=family, sources=[source]), source, fetched)
+    patent = copy(patent)
+    patent.family, patent.sources = family, [source]
+    return Version(patent, source, fetched)
 
 
 def _latest(versions: list[Version]) -> list[Version]:
@@ -163,9 +166,11 @@ def _held(db: Connection, stems: list[str]) -> dict[str, dict[str | None, _Held]
 
 
 def _insert(db: Connection, table: str, columns: str, shape: dict[str, Any], rows: list[dict[str, Any]]) -> None:
-    """One JSON parameter is the fastest way into DuckDB that needs no dataframe library."""
+    """A list of JSON texts is the fastest way into DuckDB that needs no dataframe library."""
     if rows:
-        unpacked = (
-            f"SELECT unnest(row) FROM (SELECT unnest(from_json_strict(?, '{orjson.dumps([shape]).decode()}')) row)"
+        db.execute(
+            f"""INSERT INTO {table} BY NAME SELECT {columns}
+                FROM (SELECT unnest(from_json_strict(row, '{orjson.dumps(shape).decode()}'))
+                      FROM (SELECT unnest(?::VARCHAR[]) AS row))""",
+            [[orjson.dumps(row).decode() for row in rows]],
         )
-        db.execute(f"INSERT INTO {table} BY NAME SELECT {columns} FROM ({unpacked})", [orjson.dumps(rows).decode()])

@@ -24,6 +24,9 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "memory_limit": "1GB",
 }
+# A fifteenth of DuckDB's default. Scattered rows are read in half the time, and no write has much to pack again.
+_ROW_GROUP = 8192
+_IN_USE = duckdb.ConnectionException, duckdb.ResourceInUseException  # by this process
 
 
 class Store:
@@ -104,10 +107,10 @@ class Store:
         deadline = time.monotonic() + self.patience
         while True:
             try:
-                db = duckdb.connect(path or self.path, read_only=read_only, config=_CONFIG)
+                db = duckdb.connect(self.path, True, _CONFIG) if read_only else _for_writing(path or self.path)
                 break
             except duckdb.Error as error:
-                held = isinstance(error, duckdb.ConnectionException) or re.search(r"lock|already open", str(error))
+                held = isinstance(error, _IN_USE) or re.search(r"set lock on|already open", str(error))
                 if not held:
                     raise PatentsysError(f"Cannot open the library {self.path}: {error}") from error
                 if time.monotonic() > deadline:
@@ -166,6 +169,23 @@ class Store:
                 db.commit()
                 db.execute("CHECKPOINT")
             path.replace(self.path)
+
+
+def literal(path: Path) -> str:
+    """For the statements that take no parameters."""
+    return "'" + str(path).replace("'", "''") + "'"
+
+
+def _for_writing(path: Path) -> Connection:
+    """Only ATTACH takes the size of row groups, and the file does not remember it."""
+    if "?" in str(path.relative_to(path.anchor)):
+        raise PatentsysError(f"DuckDB cannot write under a name with '?' in it. Rename the folder {path.parent}.")
+    with ExitStack() as failing:
+        db = failing.enter_context(duckdb.connect(config=_CONFIG | {"temp_directory": f"{path}.tmp"}))
+        db.execute(f"ATTACH {literal(path)} AS patents (ROW_GROUP_SIZE {_ROW_GROUP})")
+        db.execute("USE patents")
+        failing.pop_all()
+        return db
 
 
 def _scripts() -> list[Path]:

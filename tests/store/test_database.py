@@ -60,8 +60,49 @@ def test_a_notebook_that_holds_the_file_is_named(workspace, put, monkeypatch):
     assert count(workspace.store) == 1
 
 
+@pytest.mark.parametrize("read_only", [True, False])
+def test_nothing_is_written_while_this_program_holds_the_file(workspace, put, monkeypatch, read_only):
+    put(make_patent("US1"))
+    monkeypatch.setattr(Store, "patience", 0.2)
+    with duckdb.connect(workspace.store.path, read_only), pytest.raises(PatentsysError, match="This program has"):
+        put(make_patent("US2"))
+    assert count(workspace.store) == 1
+
+
+def test_a_home_may_have_an_odd_name(tmp_path):
+    store = Store(tmp_path / "Ann's; DETACH *[é] x.db")
+    with store.write() as db:
+        db.execute("UPDATE library SET last_id = 7")
+    with store.read() as db:
+        assert db.execute("SELECT last_id FROM library").fetchall() == [(7,)]
+
+
+def test_the_one_sign_that_duckdb_cannot_take_is_named(tmp_path):
+    with pytest.raises(PatentsysError, match=r"'\?' in it. Rename"):
+        count(Store(tmp_path / "why?"))
+
+
+def test_row_groups_of_any_size_can_be_changed(workspace):
+    """A library of DuckDB's default size, as a notebook's checkpoint also leaves it."""
+    count(workspace.store)
+    with duckdb.connect(workspace.store.path) as db:
+        db.execute("INSERT INTO tombstones SELECT range, range FROM range(200_000)")
+    for change in (
+        "DELETE FROM tombstones WHERE id % 1000 = 999",
+        "UPDATE tombstones SET seq = -1 WHERE id % 1000 = 0",
+        "INSERT INTO tombstones SELECT range, range FROM range(200_000, 230_000)",
+        "DELETE FROM tombstones WHERE id BETWEEN 10_000 AND 119_999",
+    ):
+        with workspace.store.write() as db:
+            db.execute(change)
+    old = [(id, id if id % 1000 else -1) for id in (*range(10_000), *range(120_000, 200_000)) if id % 1000 != 999]
+    with workspace.store.read() as db:
+        assert db.execute("FROM tombstones ORDER BY id").fetchall() == old + [(n, n) for n in range(200_000, 230_000)]
+
+
 @pytest.mark.parametrize("content", [b"", b"not a database" * 1000])
-def test_a_damaged_database_is_reported_and_not_replaced(home, content):
+def test_a_damaged_database_is_reported_and_not_replaced(tmp_path, content):
+    home = tmp_path / "blockchain"  # which is no lock
     home.mkdir()
     (home / "patents.duckdb").write_bytes(content)
     with pytest.raises(PatentsysError, match="Cannot open the library"):
