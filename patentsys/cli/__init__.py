@@ -80,6 +80,7 @@ def main() -> None:
         else:  # pythonw, which Task Scheduler runs, has none
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
     gc.set_threshold(100_000)  # loading modules makes many objects and no garbage
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # numpy's idle threads would spin, and starve DuckDB's
     try:
         patentsys(prog_name="patentsys", windows_expand_args=False)  # a * in a query is not a file pattern
     finally:

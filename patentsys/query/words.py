@@ -20,7 +20,7 @@ Form = TypeVar("Form")
 
 
 def remembered(form: Callable[[str], Form]) -> Callable[[str], Form]:
-    """For a function that indexing calls on every word. A plain dict answers twice as fast as `lru_cache`."""
+    """For a function that is called on every word. A plain dict answers twice as fast as `lru_cache`."""
 
     class Forms(dict[str, Form]):
         def __missing__(self, word: str) -> Form:
@@ -107,8 +107,11 @@ def inflections(word: str) -> list[str]:
     return list(dict.fromkeys([word, one, *[regular_plural(one)] * regular, *odd]))
 
 
+_terms_of_word = remembered(terms)
+
+
 def located_terms(text: str) -> Iterator[tuple[str, int, int]]:
     """Each term with its start and end in the text."""
     for found in _WORD.finditer(text):
-        for term in terms(found[0]):
+        for term in _terms_of_word(found[0]):
             yield term, found.start(), found.end()

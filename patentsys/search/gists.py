@@ -14,7 +14,7 @@ Places = NDArray[np.intp]
 _K1, _B = 1.2, 0.75  # BM25's usual constants
 _REPETITION = 0.3  # a stem said n times weighs n to this power: patents repeat their words by rule, not for emphasis
 _PAIR = 0.75  # the weight of two stems in a row, as a share of the rarer one's
-_DENSE = 24  # a column in more documents than this is cheaper to multiply out than to list pair by pair
+_DENSE = 48  # a column in more documents than this is cheaper to multiply out than to list pair by pair
 
 
 class Gists:
@@ -40,16 +40,18 @@ class Gists:
         kept[1:] |= again
         kept[:-1] |= again
         features, counts, self._rows = features[kept], counts[kept], rows[kept]
-        self._columns = np.cumsum(np.diff(features, prepend=-1) > 0) - 1
-        first, second = np.divmod(features, max(singles, 1))
+        starts = np.diff(features, prepend=-1) > 0
+        self._columns = np.cumsum(starts) - 1
+        first, second = np.divmod(features[starts], max(singles, 1))
         weight = np.where(
             first == 0, rarity[second] * (holders[second] > 1), _PAIR * np.maximum(rarity[first - 1], rarity[second])
         )
-        values = weight * counts**_REPETITION
+        values = weight[self._columns] * (np.arange(counts.max(initial=0) + 1) ** _REPETITION)[counts]
         self._values = values / np.sqrt(np.bincount(self._rows, values**2, self.size) + 1e-9)[self._rows]
         damping = _K1 * (1 - _B + _B * lengths / max(lengths.sum() / max(self.size, 1), 1))
-        self._bm25 = (first == 0) * rarity[second] * counts / (counts + damping[self._rows])
-        self._width = int(self._columns[-1]) + 1 if len(features) else 0
+        alone = slice(int(np.searchsorted(features, singles)))  # the cells of single stems come first
+        self._bm25 = rarity[features[alone]] * counts[alone] / (counts[alone] + damping[self._rows[alone]])
+        self._width = len(weight)
 
     def centre(self, weights: Floats) -> Floats:
         """The weighted sum of the documents, by column."""
@@ -67,7 +69,8 @@ class Gists:
         query = np.zeros(self._width)
         for stem in weights.keys() & self._places.keys():
             query[self._places[stem]] = weights[stem]
-        return np.bincount(self._rows, self._bm25 * query[self._columns], self.size).astype(float)
+        alone = slice(len(self._bm25))
+        return np.bincount(self._rows[alone], self._bm25 * query[self._columns[alone]], self.size).astype(float)
 
     def likeness(self, count: int | None = None) -> Floats:
         """The cosine of each of the first `count` documents with each. By default, of all."""
@@ -82,10 +85,11 @@ class Gists:
         cosines = dense @ dense.T
         rows, columns, values = rows[~cells], columns[~cells], values[~cells]
         partners = holders[columns]
-        one = np.repeat(np.arange(len(rows)), partners)
-        column_starts = np.cumsum(holders * ~common) - holders
-        other = np.arange(len(one)) + np.repeat(column_starts[columns] - (np.cumsum(partners) - partners), partners)
-        np.add.at(cosines.ravel(), rows[one] * size + rows[other], values[one] * values[other])
+        for length in np.flatnonzero(np.bincount(partners)):  # columns of one length make a rectangle
+            these = np.flatnonzero(partners == length).reshape(-1, length)
+            row, value = rows[these], values[these]
+            pairs, products = row[:, :, None] * size + row[:, None], value[:, :, None] * value[:, None]
+            np.add.at(cosines.ravel(), pairs.ravel(), products.ravel())
         return cosines
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import tantivy
@@ -16,6 +17,7 @@ from patentsys.store.translate import among, resembling, restricted, translate
 from patentsys.store.view import View
 
 SIZE = 1500
+_SCORED = 10 * SIZE  # with fewer matches than this, one search scores them all
 _SURE = 300  # so many of the best by each measure are in the pool, whatever feedback says
 _SCOUT_STEMS = 60  # feedback's first round searches the whole library, which takes longer with each stem
 _EXACT = 1.0
@@ -46,7 +48,8 @@ def score_pool(view: View, query: Query, known: matching.Standing, meaning: Mean
 
     asked = _stem_weights(query.tree)
     aim = meaning.embed(_wordings(query.tree)) if meaning else None
-    exact, loose = view.best(wanted, SIZE), view.best(allowed(resembling(asked)), SIZE)
+    scored, loose = view.best(wanted, _SCORED), view.best(allowed(resembling(asked)), SIZE)
+    exact = dict(islice(scored.items(), SIZE))
     near = meaning.nearest(aim, SIZE, allowed) if meaning and aim is not None else {}
     approved = dict.fromkeys([id for id, relevant in known.judged.items() if relevant][-_SURE:], 1.0)
     cited = {id: known.related[id][0] for id in view.ids(allowed(among(known.related)))} if known.related else {}
@@ -65,10 +68,10 @@ def score_pool(view: View, query: Query, known: matching.Standing, meaning: Mean
     ids = list(entries)
     gists = Gists(view, [entry.gist for entry in entries.values()])
     likeness = gists.likeness() if blend else None
-    if len(exact) == SIZE:
-        exact = view.best(restricted(wanted, among(ids)), SIZE)
-    matched = np.array([id in exact for id in ids])
-    start = scaled(gists.bm25(asked)) + _EXACT * scaled(_column(exact, ids)) + _MATCH * matched
+    if len(scored) == _SCORED:
+        scored |= view.best(restricted(wanted, among([id for id in ids if id not in scored])), SIZE)
+    matched = np.array([id in scored for id in ids])
+    start = scaled(gists.bm25(asked)) + _EXACT * scaled(_column(scored, ids)) + _MATCH * matched
     start = scaled(start + _JUDGED * _column(approved, ids) + _CITED * _column(cited, ids))
     vectors = None
     if meaning and aim is not None and likeness is not None:
@@ -84,7 +87,7 @@ def score_pool(view: View, query: Query, known: matching.Standing, meaning: Mean
     kept[highest(scores - _WEAK, int(_FEW * view.size) + 1)] = True
     return Pool(
         {ids[place]: float(scores[place]) for place in highest(scores, SIZE)},
-        set(exact),
+        scored.keys() & ids,
         {ids[place] for place in np.flatnonzero(~kept)},
         gists.telling(scoring.seed_weights(scores), _SCOUT_STEMS),
     )

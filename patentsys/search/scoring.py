@@ -9,6 +9,7 @@ _STEMS = 200
 _FEEDBACK = 3.0
 _VECTOR_FEEDBACK = 2.0
 _NEIGHBOURS = 10
+_BLOCK = 64  # rows at a time, since fresh memory for all of them costs more than the arithmetic
 _BLEND = 0.7
 _STEPS = 3
 _EMPHASIS = 2.0  # a few strong neighbours say more than many middling ones
@@ -36,10 +37,13 @@ def with_neighbours(scores: Floats, likeness: Floats) -> Floats:
     count = min(_NEIGHBOURS, len(scores) - 1)
     if count < 1:
         return scores
-    others = likeness.copy()
-    np.fill_diagonal(others, 0)
-    neighbours = np.argpartition(others, -count)[:, -count:]
-    ties = np.take_along_axis(others, neighbours, 1) ** 2
+    neighbours, ties = np.empty((len(scores), count), np.intp), np.empty((len(scores), count), likeness.dtype)
+    for start in range(0, len(scores), _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        others = likeness[rows].copy()
+        np.fill_diagonal(others[:, start:], 0)
+        neighbours[rows] = np.argpartition(others, -count)[:, -count:]
+        ties[rows] = np.take_along_axis(others, neighbours[rows], 1) ** 2
     strength = ties.sum(1, keepdims=True)
     ties /= strength + _SOLITUDE * strength.mean() + 1e-9
     blended = own = scores**_EMPHASIS

@@ -9,6 +9,8 @@ import tantivy
 from patentsys.errors import PatentsysError, QueryError
 from patentsys.store.translate import among
 
+_REMEMBERED = 50_000
+
 
 class Entry(NamedTuple):
     gist: bytes
@@ -22,6 +24,7 @@ class View:
         self.size = searcher.num_docs
         self._discard = discard
         self._frequencies: dict[str, int] = {}
+        self._addresses: dict[int, tantivy.DocAddress] = {}  # of recent hits, whose entries are asked for next
 
     def count(self, query: tantivy.Query) -> int:
         with self._explained():
@@ -36,15 +39,25 @@ class View:
     def best(self, query: tantivy.Query, limit: int) -> dict[int, float]:
         """The ids with the highest scores, in that order."""
         hits = self._hits(query, limit)
-        return dict(zip(self._values("id", hits), (score for score, _ in hits), strict=True))
+        addresses = [address for _, address in hits]
+        ids = self._values("id", addresses)
+        if len(self._addresses) > _REMEMBERED:
+            self._addresses = {}
+        self._addresses.update(zip(ids, addresses, strict=True))
+        return dict(zip(ids, [score for score, _ in hits], strict=True))
 
     def entries(self, ids: Collection[int]) -> dict[int, Entry]:
         """Those of the ids that it holds, by rising id."""
-        hits = self._hits(among(ids), len(ids))
+        known = self._addresses
+        places = {id: known[id] for id in ids if id in known}
+        if unknown := [id for id in ids if id not in places]:
+            found = [address for _, address in self._hits(among(unknown), len(unknown))]
+            places.update(zip(self._values("id", found), found, strict=True))
+        held = sorted(places)
+        addresses = [places[id] for id in held]
         with self._explained():
-            gists = [self.searcher.doc(address).get_first("gist") or b"" for _, address in hits]
-        entries = map(Entry, gists, self._values("digest", hits))
-        return dict(sorted(zip(self._values("id", hits), entries, strict=True)))
+            gists = [self.searcher.doc(address).get_first("gist") or b"" for address in addresses]
+        return dict(zip(held, map(Entry, gists, self._values("digest", addresses)), strict=True))
 
     def frequencies(self, stems: Iterable[str]) -> list[int]:
         """In how many documents each stem stands."""
@@ -57,9 +70,9 @@ class View:
         with self._explained():
             return self.searcher.search(query, limit, False, order).hits if limit else []
 
-    def _values(self, field: str, hits: list[tuple[Any, tantivy.DocAddress]]) -> list[Any]:
+    def _values(self, field: str, addresses: list[tantivy.DocAddress]) -> list[Any]:
         with self._explained():
-            return self.searcher.fast_field_values(field, [address for _, address in hits])
+            return self.searcher.fast_field_values(field, addresses)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
