@@ -17,12 +17,13 @@ _DAMPING = 0.85
 
 
 def citing_and_cited(db: Connection, unit: str, by_family: bool) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The hashes of both ends of each citation of the documents `chosen`. A pair may stand more than once."""
-    db.execute(statement("citations").format(unit=unit))
-    doubts = db.execute("SELECT DISTINCT doubt FROM cites WHERE doubt IS NOT NULL").fetchall()
+    """For each unit that cites another of those `chosen`, an id of both. That of a citer from outside is 0."""
+    doubts = db.execute(statement("citations").format(unit=unit)).fetchall()
     rows = db.execute(
-        f"""SELECT hash({unit}) AS citing, cites.cited FROM cites JOIN patents USING (id)
-            WHERE citing <> cites.cited AND (doubt IS NULL OR list_contains(?::VARCHAR[], doubt))""",
+        f"""SELECT coalesce(first, 0) AS citing, cited
+            FROM (SELECT DISTINCT hash({unit}) AS unit, cites.cited FROM cites JOIN patents USING (id)
+                  WHERE doubt IS NULL OR list_contains(?::VARCHAR[], doubt))
+            LEFT JOIN units USING (unit) WHERE citing <> cited""",
         [[doubt for (doubt,) in doubts if _fits(doubt, by_family)]],
     ).fetchnumpy()
     return np.asarray(rows["citing"]), np.asarray(rows["cited"])

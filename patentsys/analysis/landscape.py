@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from threading import Lock
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,13 +67,17 @@ class Landscape:
         with self._reading:
             if not (missing := {"year", *parts} - self.parts):
                 return
-            with self._store.read() as db:
+            with ThreadPoolExecutor(1) as aside, self._store.read() as db:
                 self._choose(db, missing)
                 if "year" in missing:
                     self._read_units(db)
-                # Those that need most memory while they are read go first, when least is held.
-                for part in sorted(missing - {"year"}, key=lambda part: (part != "term", part != "citations", part)):
-                    self._read_part(db, part)
+                # Python builds the facets while DuckDB looks for citations, which takes about as long.
+                builders = [self._fetch(db, part) for part in sorted(missing - {"year", "citations"})]
+                building = [aside.submit(builders.pop()) for _ in range(len(builders))]  # each lets go of its rows
+                if "citations" in missing:
+                    self._read_citations(db)
+            for built in building:
+                self._facets |= built.result()
             self.parts |= missing
 
     def facet(self, name: str, level: str | None = None) -> Facet:
@@ -80,7 +86,7 @@ class Landscape:
             return self._facets[name]
         key = f"{name} {level}"
         if key not in self._facets:
-            self._facets[key] = self._facets[name].regrouped(lambda code: at_level(code, level))
+            self._facets[key] = _coarser(self._facets[name], level)
         return self._facets[key]
 
     def mask(self, filters: Iterable[Filter]) -> Mask:
@@ -115,6 +121,8 @@ class Landscape:
         hashes, self.families = np.unique(np.asarray(rows["family"]), return_inverse=True)
         self.unlinked: Mask = np.asarray(rows["unlinked"])  # the documents of which no family is known
         self.units: Integers = self.families if self._by_family else np.arange(len(self.ids))
+        self._unit_by_id = np.full(self.ids.max(initial=0) + 2, -1, np.int32)
+        self._unit_by_id[self.ids] = self.units
         size = len(hashes if self._by_family else self.ids)
         self.years: Integers = np.zeros(size, np.int64)  # 0 is undated
         self.fell_back: Mask = np.zeros(size, np.bool_)
@@ -126,20 +134,29 @@ class Landscape:
             "SELECT min(published), max(published) FROM patents WHERE sources[1] IN (SELECT sources[1] FROM chosen)"
         ).fetchall()[0]
 
-    def _read_part(self, db: Connection, part: str) -> None:
-        if part == "citations":
-            self._read_citations(db)
-        elif part == "term":
-            rows = db.execute("SELECT id, title FROM chosen WHERE title IS NOT NULL").fetchnumpy()
-            units, kept = self._units_of(rows["id"])
-            self._facets[part] = Terms(units, rows["title"][kept].tolist())
-        elif part == "number":
-            self._read_numbers(db)
-        else:
-            written = self._read_values(db, _VALUES[part])
-            if part == "assignee":
-                written = Assignees(written, group_names(db, written.labels))
-            self._facets[part] = Inventors(written) if part == "inventor" else written
+    def _fetch(self, db: Connection, part: str) -> Callable[[], dict[str, Facet]]:
+        """Read what a part needs. What is returned makes its facets, by name."""
+        if part == "term":
+            titles = f"SELECT min(id) AS id, title FROM chosen WHERE title IS NOT NULL GROUP BY {self._unit}, title"
+            units, rows = self._with_units(db, titles)
+            return lambda: {part: Terms(units, rows["title"].tolist())}
+        if part == "number":  # each unit goes by the number of its earliest matching document
+            units, rows = self._with_units(
+                db,
+                f"""SELECT id, number, coalesce(title, '') AS title FROM chosen
+                    QUALIFY row_number() OVER (PARTITION BY {self._unit} ORDER BY published, number) = 1
+                    ORDER BY number""",
+            )
+            self.titles: list[str] = rows["title"].tolist()
+            return lambda: {part: Facet(units, np.arange(len(units)), rows["number"].tolist())}
+        written = self._read_values(db, _VALUES[part])
+        if part == "assignee":
+            groups = group_names(db, written.labels)
+            return lambda: {part: Assignees(written, groups)}
+        if part == "inventor":
+            return lambda: {part: Inventors(written)}
+        charted = LEVELS[:-1] if part == "cpc" else ()
+        return lambda: {part: written} | {f"{part} {level}": _coarser(written, level) for level in charted}
 
     def _read_values(self, db: Connection, value: str) -> Facet:
         db.execute(
@@ -148,44 +165,27 @@ class Landscape:
                 FROM (SELECT DISTINCT {value} AS label FROM chosen) WHERE label IS NOT NULL"""
         )
         labels = db.execute("SELECT label FROM labels ORDER BY place").fetchnumpy()["label"].tolist()
-        pairs = db.execute(f"SELECT id, place FROM (SELECT id, {value} AS label FROM chosen) JOIN labels USING (label)")
-        rows = pairs.fetchnumpy()
-        units, kept = self._units_of(rows["id"])
-        return Facet(units, np.asarray(rows["place"])[kept], labels)
-
-    def _read_numbers(self, db: Connection) -> None:
-        """Each unit goes by the number of its earliest matching document."""
-        rows = db.execute(
-            f"""SELECT id, number, coalesce(title, '') AS title FROM chosen
-                QUALIFY row_number() OVER (PARTITION BY {self._unit} ORDER BY published, number) = 1 ORDER BY number"""
-        ).fetchnumpy()
-        units, kept = self._units_of(rows["id"])
-        self.titles: list[str] = rows["title"][kept].tolist()
-        self._facets["number"] = Facet(units, np.arange(len(units)), rows["number"][kept].tolist())
+        pairs = f"SELECT id, place FROM (SELECT id, {value} AS label FROM chosen) JOIN labels USING (label)"
+        units, rows = self._with_units(db, pairs)
+        return Facet(units, rows["place"], labels)
 
     def _read_citations(self, db: Connection) -> None:
-        known = db.execute(f"SELECT id, hash({self._unit}) AS unit FROM chosen ORDER BY unit").fetchnumpy()
-        units, kept = self._units_of(known["id"])
-        hashes = np.asarray(known["unit"])[kept]
-        citing, cited = citing_and_cited(db, self._unit, self._by_family)
-        targets, held = _places(hashes, cited)
-        citers, places = np.unique(citing[held], return_inverse=True)
-        pairs = Facet(units[targets[held]], places, range(len(citers)))
-        self.citations: Integers = np.bincount(pairs.units, minlength=len(self.years))
-        sources, inside = _places(hashes, citers)
-        among = inside[pairs.values]
-        self.cites: tuple[Integers, Integers] = units[sources[pairs.values[among]]], pairs.units[among]
+        citing, cited = map(self._units_of, citing_and_cited(db, self._unit, self._by_family))
+        self.citations: Integers = np.bincount(cited[cited >= 0], minlength=len(self.years))
+        among = (citing >= 0) & (cited >= 0)
+        pairs = Facet(cited[among], citing[among], ())  # for their order, on which PageRank's last digits depend
+        self.cites: tuple[Integers, Integers] = pairs.values, pairs.units
 
-    def _units_of(self, ids: object) -> tuple[Integers, Mask]:
-        """Documents that have arrived since the first reading are left out."""
-        places, kept = _places(self.ids, ids)
-        return self.units[places[kept]], kept
+    def _with_units(self, db: Connection, sql: str) -> tuple[Integers, dict[str, NDArray[Any]]]:
+        """The unit of each row's id, and the columns. Documents that arrived after the first reading are left out."""
+        rows = db.execute(sql).fetchnumpy()
+        units = self._units_of(rows["id"])
+        return units[units >= 0], {name: np.asarray(column)[units >= 0] for name, column in rows.items()}
+
+    def _units_of(self, ids: object) -> Integers:
+        """-1 for a document that is not here."""
+        return self._unit_by_id.take(np.asarray(ids), mode="clip").astype(np.int64)
 
 
-def _places(ordered: Integers, values: object) -> tuple[Integers, Mask]:
-    """Where each value stands in an ordered array, and whether it is there at all."""
-    wanted = np.asarray(values)
-    places = np.searchsorted(ordered, wanted)
-    found = places < len(ordered)
-    found[found] = ordered[places[found]] == wanted[found]
-    return places, found
+def _coarser(codes: Facet, level: str) -> Facet:
+    return codes.regrouped(partial(at_level, level=level))

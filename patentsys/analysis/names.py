@@ -82,7 +82,8 @@ def split(workspace: Workspace, given: Sequence[str]) -> list[NameGroup]:
 
 def group_names(db: Connection, raws: Sequence[str]) -> list[str | None]:
     """The group of each spelling. One that has arrived since `catch_up` stands for itself."""
-    found = dict(db.execute(f"SELECT raw, name FROM assignee_names WHERE raw {_THESE}", [_json(raws)]).fetchall())
+    names = f"SELECT coalesce(json_group_object(raw, name), '{{}}') FROM assignee_names WHERE raw {_THESE}"
+    found = orjson.loads(db.execute(names, [_json(raws)]).fetchall()[0][0])
     return [found.get(raw, raw) for raw in raws]
 
 
