@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -171,3 +171,26 @@ def uspto(_uspto, monkeypatch):
     monkeypatch.setenv("PATENTSYS_USPTO_URL", _uspto)
     monkeypatch.setenv("PATENTSYS_USPTO_RATE", "1000")
     return _uspto
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A Dask scheduler's address and its two worker processes, which run in a folder of their own."""
+    from distributed import Client
+
+    (folder := tmp_path / "elsewhere").mkdir()
+    with ExitStack() as running:
+
+        def start(role, *options):
+            command = [sys.executable, "-m", f"distributed.cli.dask_{role}", "--scheduler-file", "address.json"]
+            command += ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", *options]
+            process = running.enter_context(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+            running.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0")
+        workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        with Client(scheduler_file=str(folder / "address.json"), timeout=90, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=90)
+            address = client.scheduler.address
+        yield address, workers

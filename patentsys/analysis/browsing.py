@@ -18,10 +18,10 @@ from patentsys.search.expansion import prepare
 from patentsys.search.matching import standing
 from patentsys.search.ranking import Ranked, rank
 from patentsys.search.results import check_counts
+from patentsys.store.database import AMONG
 from patentsys.store.patents import find, load
 from patentsys.workspace import Workspace
 
-_THESE = "id IN (SELECT unnest(?::JSON::INTEGER[]))"
 _EXCERPT = 280  # characters
 
 
@@ -172,7 +172,7 @@ def _is_empty(workspace: Workspace) -> bool:
 
 
 def _newest(workspace: Workspace, limit: int, within: Collection[int] | None) -> list[Ranked]:
-    where, values = ("true", []) if within is None else (_THESE, [str(list(within))])
+    where, values = ("true", []) if within is None else (f"id {AMONG}", [list(within)])
     with workspace.store.read() as db:
         rows = db.execute(f"SELECT id FROM patents WHERE {where} ORDER BY published DESC, id LIMIT ?", [*values, limit])
         return [Ranked(id, 0, True) for (id,) in rows.fetchall()]
@@ -181,7 +181,7 @@ def _newest(workspace: Workspace, limit: int, within: Collection[int] | None) ->
 def _best_of_each_family(workspace: Workspace, ranked: Sequence[Ranked]) -> list[Ranked]:
     """A family that has a match goes by its best match, even if a related member stands higher."""
     with workspace.store.read() as db:
-        rows = db.execute(f"SELECT id, family FROM patents WHERE {_THESE}", [str([entry.id for entry in ranked])])
+        rows = db.execute(f"SELECT id, family FROM patents WHERE id {AMONG}", [[entry.id for entry in ranked]])
         families = dict(rows.fetchall())
     best: dict[object, Ranked] = {}
     for entry in ranked:

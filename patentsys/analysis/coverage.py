@@ -71,7 +71,7 @@ def coverage(workspace: Workspace, query: Query | None, ids: Sequence[int] | Non
         if others and not samples:
             fetches = {"samples": others, "whole": [account for account in accounts if account.complete]}
             given = {name: [f"{a.query} {a.source}" for a in listed] for name, listed in fetches.items()}
-            more = {"sources": [a.source for a in accounts], "ids": None if ids is None else str(list(ids))}
+            more = {"sources": [a.source for a in accounts], "ids": None if ids is None else list(ids)}
             sampled, largest, total = db.execute(statement("sampled"), given | more).fetchall()[0]
             if sampled > NEGLIGIBLE * (total := total if ids is None else len(ids)):
                 chief = others[given["samples"].index(largest)]

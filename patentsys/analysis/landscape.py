@@ -20,7 +20,7 @@ from patentsys.analysis.selection import Filter, Unit, year_span
 from patentsys.analysis.sql import statement
 from patentsys.analysis.terms import Terms
 from patentsys.query.tree import DateField
-from patentsys.store.database import Connection, Store
+from patentsys.store.database import AMONG, Connection, Store
 
 LEVELS = ("section", "class", "subclass", "group", "subgroup")
 
@@ -111,8 +111,7 @@ class Landscape:
         if self._wanted is None:
             db.execute(f"CREATE TEMP VIEW chosen AS {select}")
         else:
-            these = "id IN (SELECT unnest(?::JSON::INTEGER[]))"
-            db.execute(f"CREATE TEMP TABLE chosen AS {select} WHERE {these}", [str(list(self._wanted))])
+            db.execute(f"CREATE TEMP TABLE chosen AS {select} WHERE id {AMONG}", [list(self._wanted)])
 
     def _read_units(self, db: Connection) -> None:
         sql = statement("landscape").format(day=_DAYS[self._date], own=self._date)

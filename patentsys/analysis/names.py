@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import orjson
 
 from patentsys.errors import UsageError
-from patentsys.store.database import Connection
+from patentsys.store.database import Connection, insert
 from patentsys.workspace import Workspace
 
 RULES = 1  # raise it when spelling or grouping changes, and every library groups its names again
@@ -142,11 +142,7 @@ def _regroup(db: Connection, changes: dict[str, int]) -> None:
     shape = dict.fromkeys(("raw", "name", "key", "cluster"), "VARCHAR") | {"documents": "INT", "blocks": "UINTEGER[]"}
     for start in range(0, len(new), _STEP):
         rows = [one._asdict() | placed[one.raw]._asdict() for one in new[start : start + _STEP]]
-        db.execute(
-            f"""INSERT INTO assignee_names BY NAME
-                SELECT unnest(row) FROM (SELECT unnest(from_json_strict(?, '{_json([shape])}')) row)""",
-            [_json(rows)],
-        )
+        insert(db, "assignee_names", shape, rows)
 
 
 def _choose(db: Connection, choices: dict[str, str]) -> None:

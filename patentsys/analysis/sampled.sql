@@ -2,7 +2,7 @@
 WITH picked AS (
     SELECT patent_id, min(query || ' ' || source) FILTER (list_contains($samples, query || ' ' || source)) AS fetch
     FROM hits
-    WHERE $ids IS NULL OR patent_id IN (SELECT unnest($ids::JSON::INTEGER[]))
+    WHERE $ids IS NULL OR patent_id IN (SELECT unnest($ids::INTEGER[]))
     GROUP BY patent_id
     HAVING NOT bool_or(list_contains($whole::VARCHAR[], query || ' ' || source))
 )

@@ -10,6 +10,7 @@ from pathlib import Path
 from patentsys.errors import PatentsysError, UsageError
 from patentsys.files.writers import WRITERS
 from patentsys.records import Patent
+from patentsys.store.database import AMONG
 from patentsys.store.patents import COLUMNS
 from patentsys.workspace import Workspace
 
@@ -48,8 +49,8 @@ def export(
             with workspace.store.read() as db:
                 rows = db.execute(
                     f"""SELECT {COLUMNS} FROM patents
-                        WHERE id BETWEEN ? AND ? AND id IN (SELECT unnest(?::JSON::INTEGER[])) ORDER BY id""",
-                    [some[0], some[-1], str(some)],
+                        WHERE id BETWEEN ? AND ? AND id {AMONG} ORDER BY id""",
+                    [some[0], some[-1], some],
                 ).fetchall()
             written += len(rows)
             yield from (Patent(*row) for row in rows)

@@ -33,7 +33,7 @@ def _joined(items: list[str], name: str) -> str:
     """Where semicolons would not tell the items apart, each has a line."""
     if name == "claims":
         return "\n".join(items)
-    return "".join(item + "\n" for item in items) if any(";" in item for item in items) else cell_text(items)
+    return "\n".join([*items, ""]) if ";" in "".join(items) else "; ".join(items)
 
 
 def write_csv(patents: Patents, path: Path) -> None:

@@ -6,7 +6,7 @@ from patentsys.harvest.ledger import FRESH, now
 from patentsys.harvest.run import Outcome
 from patentsys.records import Number, parse_number
 from patentsys.sources import registry
-from patentsys.store.database import Connection
+from patentsys.store.database import AMONG, Connection
 from patentsys.store.patents import find
 from patentsys.workspace import Workspace
 
@@ -50,8 +50,8 @@ def _lacking(db: Connection, numbers: list[Number], descriptions: bool) -> list[
     """A held document is asked for under its own number, which has the right kind code."""
     found = find(db, numbers)
     rows = db.execute(
-        """SELECT id, number FROM patents
-           WHERE id IN (SELECT unnest(?::INTEGER[])) AND (claims = [] OR (? AND description ISNULL))""",
+        f"""SELECT id, number FROM patents
+           WHERE id {AMONG} AND (claims = [] OR (? AND description ISNULL))""",
         [[id for ids in found.values() for id in ids], descriptions],
     )
     lacking = dict(rows.fetchall())

@@ -13,6 +13,7 @@ from patentsys.query.tree import DateField, Dates, Node, Query
 from patentsys.sources import registry
 from patentsys.sources.narrowing import describe, narrow, within
 from patentsys.sources.protocol import Source
+from patentsys.store.database import AMONG
 from patentsys.workspace import Workspace
 
 KEPT = timedelta(days=7)  # the offices publish weekly
@@ -135,7 +136,7 @@ def _keep(workspace: Workspace, query: Query, source: str, by: CountedDate, coun
     if counted:
         own = [source, spelled(query), by]
         with workspace.store.write() as db:
-            stale = "source = ? AND tree = ? AND date = ? AND (? OR year IN (SELECT unnest(?::INTEGER[])))"
+            stale = f"source = ? AND tree = ? AND date = ? AND (? OR year {AMONG})"
             db.execute(f"DELETE FROM yearly_counts WHERE {stale}", [*own, None in counted, list(counted)])
             db.execute(
                 "INSERT INTO yearly_counts SELECT ?, ?, ?, unnest(?::INTEGER[]), unnest(?::INTEGER[]), ?",

@@ -13,6 +13,7 @@ from patentsys.query.redirects import is_abbreviation
 from patentsys.query.tree import And, Node, Phrase
 from patentsys.query.wordnet import WordNet
 from patentsys.query.words import singular, split_words
+from patentsys.store.database import AMONG
 from patentsys.store.translate import translate
 from patentsys.workspace import Workspace
 
@@ -68,7 +69,7 @@ def _long_forms(workspace: Workspace, short: str) -> list[str]:
         return []
     with workspace.store.read() as db:
         texts = db.execute(
-            "SELECT abstract FROM patents WHERE id IN (SELECT unnest(?::INTEGER[])) ORDER BY id",
+            f"SELECT abstract FROM patents WHERE id {AMONG} ORDER BY id",
             [ids],
         ).fetchall()
     meanings = [meaning for (text,) in texts if (meaning := _definition(text or "", short))]

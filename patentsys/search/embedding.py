@@ -13,6 +13,7 @@ from patentsys.errors import PatentsysError, UsageError
 from patentsys.search.gists import Floats
 from patentsys.search.model import Model, from_folder, from_hub, is_installed
 from patentsys.search.vectors import State, Vectors
+from patentsys.store.database import AMONG
 from patentsys.store.gist import digest, summary
 from patentsys.workspace import Workspace
 
@@ -105,9 +106,7 @@ def _fill(workspace: Workspace, vectors: Vectors, model: Model, after: int, last
     def jobs(size: int) -> Iterator[tuple[Model, dict[int, str]]]:
         for start in range(0, len(lacking), size):
             ids = lacking[start : start + size]
-            if texts := _texts(
-                workspace, "id BETWEEN ? AND ? AND id IN (SELECT unnest(?::INTEGER[]))", ids[0], ids[-1], ids
-            ):
+            if texts := _texts(workspace, f"id BETWEEN ? AND ? AND id {AMONG}", ids[0], ids[-1], ids):
                 yield model, texts
 
     done = 0

@@ -11,13 +11,14 @@ from patentsys.query.tree import Phrase, Query, walk, wanted_phrases
 from patentsys.search.abbreviations import count
 from patentsys.search.expansion import prepare
 from patentsys.sources.registry import translations
+from patentsys.store.database import AMONG
 from patentsys.workspace import Workspace
 
 _SUGGESTED = 5
-_COMMON_GROUPS = """
+_COMMON_GROUPS = f"""
     SELECT code, count(*) AS matches
     FROM (SELECT unnest(list_distinct([split_part(code, '/', 1) FOR code IN cpc])) AS code
-          FROM patents WHERE id IN (SELECT unnest(?::INTEGER[])))
+          FROM patents WHERE id {AMONG})
     GROUP BY code ORDER BY matches DESC, code
 """
 

@@ -7,6 +7,7 @@ from patentsys.harvest.ledger import now
 from patentsys.search import matching
 from patentsys.search.documents import held_ids
 from patentsys.search.expansion import prepare
+from patentsys.store.database import AMONG
 from patentsys.workspace import Workspace
 
 
@@ -22,9 +23,7 @@ def mark(workspace: Workspace, text: str, numbers: str | Iterable[str], *, relev
     query = prepare(workspace, text, expand=False)
     ids = held_ids(workspace, numbers)
     with workspace.store.write() as db:
-        db.execute(
-            "DELETE FROM judgements WHERE topic = ? AND patent_id IN (SELECT unnest(?::INTEGER[]))", [query.topic, ids]
-        )
+        db.execute(f"DELETE FROM judgements WHERE topic = ? AND patent_id {AMONG}", [query.topic, ids])
         if relevant is not None:
             db.execute(
                 "INSERT INTO judgements SELECT ?, unnest(?::INTEGER[]), ?, ?", [query.topic, ids, relevant, now()]

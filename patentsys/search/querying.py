@@ -14,6 +14,7 @@ from patentsys.search import matching
 from patentsys.search.expansion import fix, prepare
 from patentsys.search.ranking import Ranking, Stage, rank
 from patentsys.search.results import Result, check_counts, search
+from patentsys.store.database import AMONG
 from patentsys.workspace import Workspace
 
 Details = Literal["all", "shown", "none"]
@@ -110,7 +111,7 @@ def _with_text(workspace: Workspace, query: Query, outcomes: list[Outcome], ids:
     for outcome in outcomes:
         own = [] if outcome.failed else [id for id in ids if id in returned.get(outcome.name, ())]
         with workspace.store.read() as db:
-            rows = db.execute("SELECT number FROM patents WHERE id IN (SELECT unnest(?::INTEGER[]))", [own]).fetchall()
+            rows = db.execute(f"SELECT number FROM patents WHERE id {AMONG}", [own]).fetchall()
         asked = fetch_documents(workspace, [number for (number,) in rows], sources=[outcome.name]) if rows else []
         if failure := next((text for text in asked if text.failed), None):
             outcome = replace(

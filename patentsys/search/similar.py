@@ -16,6 +16,7 @@ from patentsys.search.gists import Floats, Gists, highest
 from patentsys.search.meaning import open_meaning
 from patentsys.search.ranking import Ranked
 from patentsys.search.results import Result, check_counts, read_results, shared_words
+from patentsys.store.database import AMONG
 from patentsys.store.gist import gist, summary
 from patentsys.store.patents import load
 from patentsys.store.translate import resembling, restricted, translate
@@ -93,8 +94,8 @@ def _described(workspace: Workspace, subject: str) -> tuple[bytes, str, list[int
     with workspace.store.read() as db:
         texts = [summary(patent.title, patent.abstract, patent.claims) for patent in load(db, ids).values()]
         family = db.execute(
-            """SELECT id FROM patents
-               WHERE family IN (SELECT family FROM patents WHERE id IN (SELECT unnest(?::INTEGER[])))""",
+            f"""SELECT id FROM patents
+               WHERE family IN (SELECT family FROM patents WHERE id {AMONG})""",
             [ids],
         ).fetchall()
     made = b"".join(entry.gist for entry in workspace.index.view().entries(ids).values())

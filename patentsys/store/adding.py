@@ -12,12 +12,12 @@ import orjson
 from patentsys.records import Patent, parse_number
 from patentsys.records.families import LOCAL, links
 from patentsys.records.merging import Version, documents, merge
-from patentsys.store.database import Connection
+from patentsys.store.database import AMONG, Connection, insert
 from patentsys.store.families import rejoin
 from patentsys.store.patents import COLUMNS
 
-_CITATIONS = r"""INSERT INTO cited_hashes SELECT id, md5_number_lower(stem), written[length(stem) + 1:]
-                 FROM (SELECT id, unnest(cited) AS written FROM patents WHERE id IN (SELECT unnest(?::INTEGER[]))),
+_CITATIONS = rf"""INSERT INTO cited_hashes SELECT id, md5_number_lower(stem), written[length(stem) + 1:]
+                 FROM (SELECT id, unnest(cited) AS written FROM patents WHERE id {AMONG}),
                       LATERAL (SELECT regexp_replace(written, '(\d)[A-Z]\d?$', '\1') AS stem)"""
 
 
@@ -109,12 +109,12 @@ class _Batch:
             return
         if gone := [*self.replaced, *self.absorbed]:
             for table in ("patents", "versions", "cited_hashes"):
-                db.execute(f"DELETE FROM {table} WHERE id IN (SELECT unnest(?::INTEGER[]))", [gone])
+                db.execute(f"DELETE FROM {table} WHERE id {AMONG}", [gone])
         types = {name: kind for name, kind, *_ in db.execute("DESCRIBE patents").fetchall()}
         record = {name: types.pop(name) for name in COLUMNS.split(", ")}
-        _insert(db, "patents", "* EXCLUDE patent, patent.*", types | {"patent": record}, self.rows)
+        insert(db, "patents", types | {"patent": record}, self.rows, "* EXCLUDE patent, patent.*")
         shape = {"id": "INTEGER", "source": "VARCHAR", "fetched": "TIMESTAMP", "patent": "JSON"}
-        _insert(db, "versions", "*", shape, self.versions)
+        insert(db, "versions", shape, self.versions)
         db.execute(_CITATIONS, [[row["id"] for row in self.rows]])
         for old, new in self.absorbed.items():
             self.last_seq += 1
@@ -151,7 +151,7 @@ def _held(db: Connection, stems: list[str]) -> dict[str, dict[str | None, _Held]
     held: dict[str, dict[str | None, _Held]] = defaultdict(dict)
     if not ids[0]:
         return held
-    these = "WHERE id IN (SELECT unnest(?::INTEGER[]))"
+    these = f"WHERE id {AMONG}"
     versions = defaultdict(list)
     for id, source, fetched, text in db.execute(f"FROM versions {these}", ids).fetchall():
         values = orjson.loads(text)
@@ -163,14 +163,3 @@ def _held(db: Connection, stems: list[str]) -> dict[str, dict[str | None, _Held]
         patent.family = given_family
         held[stem][stage] = _Held(id, seq, patent, versions[id] or [Version(patent, patent.sources[0], fetched)])
     return held
-
-
-def _insert(db: Connection, table: str, columns: str, shape: dict[str, Any], rows: list[dict[str, Any]]) -> None:
-    """A list of JSON texts is the fastest way into DuckDB that needs no dataframe library."""
-    if rows:
-        db.execute(
-            f"""INSERT INTO {table} BY NAME SELECT {columns}
-                FROM (SELECT unnest(from_json_strict(row, '{orjson.dumps(shape).decode()}'))
-                      FROM (SELECT unnest(?::VARCHAR[]) AS row))""",
-            [[orjson.dumps(row).decode() for row in rows]],
-        )

@@ -6,11 +6,13 @@ import re
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import duckdb
+import orjson
 from filelock import ReadWriteLock, Timeout
 
 from patentsys.errors import PatentsysError
@@ -19,6 +21,7 @@ Connection = duckdb.DuckDBPyConnection
 
 FILE = "patents.duckdb"
 MIGRATIONS = Path(__file__).with_name("migrations")  # the scripts NNN-*.sql, in order, take a library to format NNN
+AMONG = "IN (SELECT unnest(?::INTEGER[]))"  # takes a list of ids. Spelt out in the statement, they cost a full scan
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "storage_compatibility_version": "v1.5.0",  # so that a notebook with an older DuckDB can open it
     "autoinstall_known_extensions": False,
@@ -174,6 +177,17 @@ class Store:
 def literal(path: Path) -> str:
     """For the statements that take no parameters."""
     return "'" + str(path).replace("'", "''") + "'"
+
+
+def insert(db: Connection, table: str, shape: dict[str, Any], rows: Iterable[object], columns: str = "*") -> None:
+    """`shape` has the rows' types. A list of JSON texts is the fastest way in that needs no dataframe library."""
+    if texts := [orjson.dumps(row).decode() for row in rows]:
+        db.execute(
+            f"""INSERT INTO {table} BY NAME SELECT {columns}
+                FROM (SELECT unnest(from_json_strict(row, '{orjson.dumps(shape).decode()}'))
+                      FROM (SELECT unnest(?::VARCHAR[]) AS row))""",
+            [texts],
+        )
 
 
 def _for_writing(path: Path) -> Connection:

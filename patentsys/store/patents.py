@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields
 
 from patentsys.records import Number, Patent, parse_number
-from patentsys.store.database import Connection
+from patentsys.store.database import AMONG, Connection
 
 COLUMNS = ", ".join(field.name for field in fields(Patent))  # selects what `Patent(*row)` takes
 
 
 def load(db: Connection, ids: Sequence[int]) -> dict[int, Patent]:
     """The documents with these ids, in that order."""
-    rows = db.execute(f"SELECT id, {COLUMNS} FROM patents WHERE id IN (SELECT unnest(?::INTEGER[]))", [list(ids)])
+    rows = db.execute(f"SELECT id, {COLUMNS} FROM patents WHERE id {AMONG}", [list(ids)])
     found = {id: Patent(*values) for id, *values in rows.fetchall()}
     return {id: found[id] for id in ids if id in found}
 

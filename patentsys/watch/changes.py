@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from patentsys.analysis.names import group_names
-from patentsys.store.database import Connection
+from patentsys.store.database import AMONG, Connection
 from patentsys.watch import watches
 from patentsys.workspace import Workspace
 
@@ -57,7 +57,7 @@ def record(db: Connection, name: str, time: datetime, news: Collection[int], qui
 
 def _see(db: Connection, name: str, ids: Collection[int]) -> None:
     db.execute(
-        "INSERT INTO seen SELECT ?, id, assignees FROM patents WHERE id IN (SELECT unnest(?::INTEGER[]))",
+        f"INSERT INTO seen SELECT ?, id, assignees FROM patents WHERE id {AMONG}",
         [name, list(ids)],
     )
 

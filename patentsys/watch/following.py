@@ -18,6 +18,7 @@ from patentsys.search.expansion import fix, prepare
 from patentsys.search.ranking import rank
 from patentsys.search.results import check_counts
 from patentsys.search.similar import likeness
+from patentsys.store.database import AMONG
 from patentsys.store.patents import citing, find, load
 from patentsys.watch.trail import Link, Trail
 from patentsys.workspace import Workspace
@@ -172,7 +173,7 @@ class _Crawl:
         with self._workspace.store.read() as db:
             citers = citing(db, numbers)
             rows = db.execute(
-                "SELECT id, number, title, abstract FROM patents WHERE id IN (SELECT unnest(?::INTEGER[]))",
+                f"SELECT id, number, title, abstract FROM patents WHERE id {AMONG}",
                 [list({id for ids in citers.values() for id in ids} - self._citers.keys())],
             ).fetchall()
         scores = self._relevance([Patent(*row[1:]) for row in rows])

@@ -10,7 +10,7 @@ from patentsys.harvest.ledger import now
 from patentsys.query.tree import Query
 from patentsys.search import matching
 from patentsys.sources import registry
-from patentsys.store.database import Connection
+from patentsys.store.database import AMONG, Connection
 from patentsys.watch import changes, intervals
 from patentsys.watch.catching_up import OVERLAP, Bookmark, catch_up
 from patentsys.watch.feeds import Feed
@@ -107,7 +107,7 @@ def _unseen(
     baseline = {id for source, _, hits in returned if source not in bookmarks for id in hits}
     with workspace.store.read() as db:
         rows = db.execute(
-            """SELECT id, published >= ? FROM patents WHERE id IN (SELECT unnest(?::INTEGER[]))
+            f"""SELECT id, published >= ? FROM patents WHERE id {AMONG}
                AND id NOT IN (SELECT patent_id FROM seen WHERE watch = ?)""",
             [watch.added.date() - OVERLAP, matches, watch.name],
         ).fetchall()

@@ -1,10 +1,8 @@
 """Import on other processes: this machine's, and a real Dask cluster's on loopback."""
 
-import json
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -32,30 +30,6 @@ def alone(file, tmp_path, held):
     """What one process makes of the table."""
     with Library(tmp_path / "alone") as library:
         return library.import_files(file(TABLE)), held(library)
-
-
-@pytest.fixture
-def cluster(tmp_path):
-    """A scheduler's address and its two worker processes, which run in a folder of their own."""
-    (folder := tmp_path / "elsewhere").mkdir()
-    with ExitStack() as running:
-
-        def start(role, *options):
-            command = [sys.executable, "-m", f"distributed.cli.dask_{role}", "--scheduler-file", "address.json"]
-            command += ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", *options]
-            process = running.enter_context(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
-            running.callback(process.kill)
-            return process
-
-        start("scheduler", "--port", "0")
-        workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
-        text = until(lambda: (path := folder / "address.json").exists() and path.read_text())
-        address = json.loads(text)["address"]
-        from distributed import Client
-
-        with Client(address, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=90)
-        yield address, workers
 
 
 def test_a_cluster_gives_the_same_library_though_a_worker_is_killed(alone, cluster, tmp_path, monkeypatch, held):

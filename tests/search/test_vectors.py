@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from patentsys import Library
+from patentsys import Library, Reporter
 from patentsys.records import make_patent
 from patentsys.search import embedding, vectors
 from patentsys.search.embedding import count_vectors
@@ -93,12 +93,17 @@ def test_without_the_extra_embed_says_how_to_get_it(cli, monkeypatch):
     assert ".[semantic]" in cli("embed").err
 
 
-def test_a_cluster_gives_the_same_vectors(shelf, offline, home, model, monkeypatch):
-    from distributed import LocalCluster
+def test_a_cluster_gives_the_same_vectors_though_a_worker_is_killed(shelf, cluster, home, model, monkeypatch):
+    address, workers = cluster
 
-    monkeypatch.setattr(embedding, "_CLUSTER_JOB", 12)
+    class Killer(Reporter):
+        def progress(self, task, done, total):
+            if 0 < done < total:
+                workers[0].kill()
+
+    monkeypatch.setattr(embedding, "_CLUSTER_JOB", 2)
     alone = shutil.copytree(home, home.parent / "alone")
     Library(alone, offline=True).embed(model=model)
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        assert offline.embed(model=model, cluster=cluster.scheduler_address).embedded == 24
+    assert Library(home, offline=True, reporter=Killer()).embed(model=model, cluster=address).embedded == 24
+    assert workers[0].wait(10) and workers[1].poll() is None
     assert stored(home, "values").read_bytes() == stored(alone, "values").read_bytes()
