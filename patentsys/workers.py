@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from typing import Self, TypeVar
 
@@ -33,12 +33,14 @@ class Workers:
     """
 
     head_start = 1.0  # seconds of work done here before processes are worth their start-up
+    heavy = 0.5  # the share of this process's time from which the work is worth pickling, even with no core to spare
     patience = 10.0  # seconds to wait for a cluster
 
     def __init__(self, reporter: Reporter, cluster: str | None = None) -> None:
         self._reporter, self._cluster = reporter, cluster
         self._open = ExitStack()
         self._executor: Executor | None = None
+        self._large = bool(cluster)
         self._width = 0
         self._cluster_width: Callable[[], int] | None = None
         self._helper: Executor | None = None
@@ -46,9 +48,11 @@ class Workers:
 
     def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """The results in order. Only a few jobs are taken ahead, so memory stays bounded."""
-        waiting, spent = iter(jobs), 0.0
+        waiting, spent, began = iter(jobs), 0.0, time.process_time()
         for job in waiting:
-            if self._executor or spent >= self.head_start:
+            self._large = self._large or spent >= self.head_start
+            heavy = spent >= self.heavy * (time.process_time() - began)
+            if self._executor or (self._large and (heavy or _cores() > 2)):  # the caller and the errand take two
                 yield from self._spread(work, chain([job], waiting))
                 return
             started = time.process_time()
@@ -58,7 +62,7 @@ class Workers:
 
     def meanwhile(self, errand: Callable[[Job], None], job: Job) -> None:
         """Start an errand in a process on this machine, unless the last still runs or the input is small."""
-        if self._executor and (not self._errand or self._errand.done()):
+        if self._large and (not self._errand or self._errand.done()):
             self.settle()
             self._helper = self._helper or self._open.enter_context(_processes(1))
             self._errand = self._submit(self._helper, errand, job)
@@ -70,9 +74,7 @@ class Workers:
 
     def _spread(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
         if not self._executor:
-            from loky import cpu_count
-
-            self._width = cpu_count()
+            self._width = _cores()
             self._executor = self._open.enter_context(_processes(self._width))
         running: deque[Future[bytes]] = deque()
         for job in jobs:
@@ -123,6 +125,13 @@ class Workers:
 
     def __exit__(self, *_: object) -> None:
         self._open.close()
+
+
+@cache
+def _cores() -> int:
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 def _pickled(work: Callable[[Job], Result], job: bytes) -> bytes:

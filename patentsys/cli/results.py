@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from patentsys.cli.output import Output, plain
+from patentsys.cli.output import Output
 from patentsys.records.cells import cell_text
 
 if TYPE_CHECKING:
@@ -30,8 +30,7 @@ def print_results(out: Output, results: Sequence[Result], tree: Node | None, why
         columns = ("number", "published", "assignees", "title", "family", "score", "match", "why")
         out.csv(columns, ([getattr(result, name) for name in columns] for result in results))
         return
-    from rich.text import Text
-
+    from patentsys.cli.tables import Styled
     from patentsys.search.highlight import pieces
 
     families: dict[str, list[Result]] = {}
@@ -41,9 +40,8 @@ def print_results(out: Output, results: Sequence[Result], tree: Node | None, why
     for place, members in enumerate(families.values(), 1):
         for result in members:
             marked = pieces(result.title, tree, "title") if tree else [(result.title or "", False)]
-            title = Text.assemble(*((plain(text), "bold yellow" if mark else "") for text, mark in marked))
-            if tree and not result.match:
-                title.append(" [related]", "dim")
+            flag = [(" [related]", "dim")] if tree and not result.match else []
+            title = Styled([(text, "bold yellow" if mark else "") for text, mark in marked] + flag)
             row = [place if result is members[0] else "+", result.number, result.published, result.assignees, title]
             rows.append([*row, result.why] if why else row)
     out.line()

@@ -50,7 +50,7 @@ def query(library: Library, out: Output, text: str, why: bool, **options: Any) -
     TEXT is plain words, with "phrases", AND, OR, NOT, NEAR/3, prefix* and fields such as
     assignee:, cpc: and published:2015..2020 where you need them.
     """
-    answer = library.query(text, **options)
+    answer = library.query(text, brief=out.format == "table" and not why, **options)
     failures = answer.failures
     stranded = not answer.matches and bool(failures) and len(failures) == len(answer.sources)
     if out.format == "json":

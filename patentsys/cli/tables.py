@@ -5,8 +5,6 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from rich.text import Text
-
 from patentsys.cli.output import plain
 from patentsys.records.cells import cell_text
 
@@ -15,23 +13,36 @@ _LONGEST_CODE = 26  # a number, date or code stays on one line; prose is folded
 _NARROWEST_PROSE = 14
 
 
+class Styled:
+    """A cell in pieces, each with its style in a terminal."""
+
+    def __init__(self, pieces: Sequence[tuple[str, str]]) -> None:
+        self.pieces = [(plain(text), style) for text, style in pieces]
+
+    def __str__(self) -> str:
+        return "".join(text for text, _ in self.pieces)
+
+
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """A cell may be a `rich.text.Text`. Any other is shown as it is, never read as markup."""
-    cells = [[cell if isinstance(cell, Text) else Text(plain(cell_text(cell))) for cell in row] for row in rows]
-    titles = [Text(plain(heading)) for heading in headings]
+    """No text is read as markup."""
     numeric = [any(type(row[place]) in (int, float) for row in rows) for place in range(len(headings))]
     if not sys.stdout.isatty():
-        _print_lines([titles, *cells], numeric)
+        _print_lines([headings, *rows], numeric)
         return
     from rich import box
     from rich.console import Console
     from rich.table import Table
+    from rich.text import Text
 
+    titles, *cells = (
+        [Text.assemble(*cell.pieces) if isinstance(cell, Styled) else Text(plain(cell_text(cell))) for cell in row]
+        for row in (headings, *rows)
+    )
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     needed = -_GAP
     for place, title in enumerate(titles):
         width = max(row[place].cell_len for row in [titles, *cells])
-        prose = any(isinstance(row[place], str | list | Text) and " " in cell_text(row[place]) for row in rows)
+        prose = any(isinstance(row[place], str | list | Styled) and " " in cell_text(row[place]) for row in rows)
         whole = width <= (_NARROWEST_PROSE if prose else _LONGEST_CODE)
         needed += _GAP + (width if whole else _NARROWEST_PROSE)
         table.add_column(title, justify="right" if numeric[place] else "left", overflow="fold", no_wrap=whole)
@@ -51,11 +62,11 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     Console().print(table)
 
 
-def _print_lines(rows: list[list[Text]], numeric: list[bool]) -> None:
+def _print_lines(rows: list[Sequence[Any]], numeric: list[bool]) -> None:
     """For grep and the like, a row is a line."""
     from rich.cells import cell_len
 
-    texts = [[" ".join(cell.plain.split()) for cell in row] for row in rows]
+    texts = [[" ".join(plain(cell_text(cell)).split()) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
     texts.insert(1, ["─" * width for width in widths])
     for row in texts:

@@ -34,8 +34,12 @@ class Searching(Base):
         details: Details = "shown",
         matches_only: bool = False,
         ranking: Stage = "meaning",
+        brief: bool = False,
     ) -> Answer:
-        """Expand, fetch, store and rank. A source that fails raises nothing: see the answer's `failures`."""
+        """Expand, fetch, store and rank. A source that fails raises nothing: see the answer's `failures`.
+
+        `brief` is quicker: its results have only the number, title, publication date, assignees, family and score.
+        """
         from patentsys.search.querying import run_query
 
         return run_query(
@@ -50,6 +54,7 @@ class Searching(Base):
             details=details,
             matches_only=matches_only,
             stage=ranking,
+            brief=brief,
         )
 
     def show(self, *numbers: str) -> list[Patent]:

@@ -31,15 +31,17 @@ class Gists:
         singles = len(self.stems)
         inside = speakers[1:] == speakers[:-1]
         pairs = (said[:-1][inside] + 1) * singles + said[1:][inside]
-        keys = np.concatenate([said, pairs]) * self.size + np.concatenate([speakers, speakers[1:][inside]])
+        bits = self.size.bit_length()
+        keys = np.concatenate([said << bits | speakers, pairs << bits | speakers[1:][inside]])
         cells, counts = np.unique(keys, return_counts=True)
-        features, rows = np.divmod(cells, max(self.size, 1))
+        features = cells >> bits
         # A pair that no other document here has likens its document to none.
         again = features[1:] == features[:-1]
         kept = features < singles
         kept[1:] |= again
         kept[:-1] |= again
-        features, counts, self._rows = features[kept], counts[kept], rows[kept]
+        left = np.flatnonzero(kept)
+        features, counts, self._rows = features[left], counts[left], cells[left] & (1 << bits) - 1
         starts = np.diff(features, prepend=-1) > 0
         self._columns = np.cumsum(starts) - 1
         first, second = np.divmod(features[starts], max(singles, 1))
@@ -55,7 +57,9 @@ class Gists:
 
     def centre(self, weights: Floats) -> Floats:
         """The weighted sum of the documents, by column."""
-        return np.bincount(self._columns, self._values * weights[self._rows], self._width).astype(float)
+        cells = np.flatnonzero((weights != 0)[self._rows])
+        weighted = self._values[cells] * weights[self._rows[cells]]
+        return np.bincount(self._columns[cells], weighted, self._width).astype(float)
 
     def closeness(self, centre: Floats) -> Floats:
         return np.bincount(self._rows, self._values * centre[self._columns], self.size).astype(float)

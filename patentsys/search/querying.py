@@ -1,9 +1,8 @@
 """The main job: expand a query, fetch what the sources have for it, and rank the library."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Literal, get_args
 
 from patentsys.errors import UsageError
@@ -12,7 +11,7 @@ from patentsys.harvest.run import Outcome, harvest
 from patentsys.query.tree import Node, Query, Term
 from patentsys.search import matching
 from patentsys.search.expansion import fix, prepare
-from patentsys.search.ranking import Ranking, Stage, rank
+from patentsys.search.ranking import Stage, rank
 from patentsys.search.results import Result, check_counts, search
 from patentsys.store.database import AMONG
 from patentsys.workspace import Workspace
@@ -48,32 +47,32 @@ def run_query(
     details: Details = "shown",
     matches_only: bool = False,
     stage: Stage = "meaning",
+    brief: bool = False,
 ) -> Answer:
     cap = None if fetch == "all" else fetch
     check_counts(limit=limit, fetch=cap)
     if details not in get_args(Details):
         raise UsageError(f"details must be all, shown or none, not {details!r}.")
     online = not workspace.settings.offline
-    with nullcontext() if online else workspace.reading():
+    with ExitStack() as opened:
+        if not online:
+            opened.enter_context(workspace.reading())
         query = prepare(workspace, text, expand=expand, without=without, refresh=refresh and online, online=True)
         outcomes = collect(workspace, query, sources=sources, fetch=cap, refresh=refresh)
-        matching.standing(workspace, query)  # kept for the ranking
-    if online:
-        shown = partial(rank, workspace, query, limit, matches_only=matches_only, stage=stage)
-        if details == "all":
+        if online and details == "all":
             outcomes = _with_text(workspace, query, outcomes, matching.match_ids(workspace, query))
-        elif details == "shown" and not all(outcome.failed for outcome in outcomes):
+        elif online and details == "shown" and not all(outcome.failed for outcome in outcomes):
             fetched = any(outcome.status == "ok" for outcome in outcomes)
             if fetched or _detailed(workspace, query, matches_only) < limit:
-                _detail(workspace, query, outcomes, shown)
-                with workspace.store.write() as db:
-                    db.execute("DELETE FROM detailed WHERE query = ? AND matches_only = ?", [query.key, matches_only])
-                    db.execute("INSERT INTO detailed VALUES (?, ?, ?, ?)", [query.key, matches_only, limit, now()])
+                _detail(workspace, query, outcomes, limit, matches_only, stage)
         if (workspace.settings.home / "vectors").exists():
             from patentsys.search.embedding import keep_up
 
-            keep_up(workspace)
-    found = search(workspace, query, limit=limit, matches_only=matches_only, stage=stage)
+            matching.standing(workspace, query)  # kept for the ranking
+            opened.close()  # which may stop to embed, and no writer should wait for that
+            if online:
+                keep_up(workspace)
+        found = search(workspace, query, limit=limit, matches_only=matches_only, stage=stage, brief=brief)
     return Answer(list(query.terms), outcomes, found.matches, found.results, query.tree)
 
 
@@ -90,16 +89,22 @@ def collect(
     return outcomes
 
 
-def _detail(workspace: Workspace, query: Query, outcomes: list[Outcome], shown: Callable[[], Ranking]) -> None:
+def _detail(
+    workspace: Workspace, query: Query, outcomes: list[Outcome], limit: int, matches_only: bool, stage: Stage
+) -> None:
     """Fetch the text of the documents shown. A source's failure is noted, and takes nothing from its hits."""
     asked: set[int] = set()
     for _ in range(_ROUNDS):
-        ids = [entry.id for entry in shown().ranked if entry.id not in asked]
+        shown = rank(workspace, query, limit, matches_only=matches_only, stage=stage)
+        ids = [entry.id for entry in shown.ranked if entry.id not in asked]
         asked.update(ids)
         before = workspace.index.view().seq
         outcomes = _with_text(workspace, query, outcomes, ids)
         if workspace.index.view().seq == before:
-            return
+            break
+    with workspace.store.write() as db:
+        db.execute("DELETE FROM detailed WHERE query = ? AND matches_only = ?", [query.key, matches_only])
+        db.execute("INSERT INTO detailed VALUES (?, ?, ?, ?)", [query.key, matches_only, limit, now()])
 
 
 def _with_text(workspace: Workspace, query: Query, outcomes: list[Outcome], ids: list[int]) -> list[Outcome]:

@@ -1,7 +1,7 @@
 """Ranked documents, read from the library alone, each with the reason that it is there."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from patentsys.errors import UsageError
 from patentsys.query.tree import Or, Phrase, Query, TextField, wanted_phrases
@@ -9,8 +9,10 @@ from patentsys.records import Patent
 from patentsys.search import highlight, matching
 from patentsys.search.ranking import Ranked, Stage, rank
 from patentsys.store.gist import keywords, main_groups, mark, spelled, summary
-from patentsys.store.patents import load
+from patentsys.store.patents import FIELDS, load
 from patentsys.workspace import Workspace
+
+_BRIEF = "number", "title", "published", "assignees", "family"
 
 
 @dataclass(slots=True)
@@ -36,13 +38,14 @@ def search(
     within: Collection[int] | None = None,
     matches_only: bool = False,
     stage: Stage = "meaning",
+    brief: bool = False,
 ) -> Results:
     """One page of the ranking. `within` keeps only the documents with those ids."""
     check_counts(limit=limit, offset=offset)
     ranking = rank(workspace, query, offset + limit, matches_only=matches_only, within=within, stage=stage)
     known = matching.standing(workspace, query)
-    results = read_results(workspace, ranking.ranked[offset:])
-    for id, result in results.items():
+    results = read_results(workspace, ranking.ranked[offset:], _BRIEF if brief else FIELDS)
+    for id, result in () if brief else results.items():
         if result.match:
             result.why = _why(id, result, query, known)
         else:
@@ -50,12 +53,11 @@ def search(
     return Results(ranking.matches, ranking.total, list(results.values()))
 
 
-def read_results(workspace: Workspace, ranked: Sequence[Ranked]) -> dict[int, Result]:
+def read_results(workspace: Workspace, ranked: Sequence[Ranked], names: Sequence[str] = FIELDS) -> dict[int, Result]:
     if not ranked:
         return {}
     with workspace.store.read() as db:
-        patents = load(db, [entry.id for entry in ranked])
-    names = [field.name for field in fields(Patent)]
+        patents = load(db, [entry.id for entry in ranked], names)
     return {
         id: Result(**{name: getattr(patents[id], name) for name in names}, score=round(score, 4), match=match)
         for id, score, match in ranked

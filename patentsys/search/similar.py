@@ -92,7 +92,8 @@ def _described(workspace: Workspace, subject: str) -> tuple[bytes, str, list[int
         return made, subject, []
     ids = held_ids(workspace, subject)
     with workspace.store.read() as db:
-        texts = [summary(patent.title, patent.abstract, patent.claims) for patent in load(db, ids).values()]
+        patents = load(db, ids, ("number", "title", "abstract", "claims")).values()
+        texts = [summary(patent.title, patent.abstract, patent.claims) for patent in patents]
         family = db.execute(
             f"""SELECT id FROM patents
                WHERE family IN (SELECT family FROM patents WHERE id {AMONG})""",

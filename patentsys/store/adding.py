@@ -14,7 +14,7 @@ from patentsys.records.families import LOCAL, links
 from patentsys.records.merging import Version, documents, merge
 from patentsys.store.database import AMONG, Connection, insert
 from patentsys.store.families import rejoin
-from patentsys.store.patents import COLUMNS
+from patentsys.store.patents import COLUMNS, FIELDS
 
 _CITATIONS = rf"""INSERT INTO cited_hashes SELECT id, md5_number_lower(stem), written[length(stem) + 1:]
                  FROM (SELECT id, unnest(cited) AS written FROM patents WHERE id {AMONG}),
@@ -111,7 +111,7 @@ class _Batch:
             for table in ("patents", "versions", "cited_hashes"):
                 db.execute(f"DELETE FROM {table} WHERE id {AMONG}", [gone])
         types = {name: kind for name, kind, *_ in db.execute("DESCRIBE patents").fetchall()}
-        record = {name: types.pop(name) for name in COLUMNS.split(", ")}
+        record = {name: types.pop(name) for name in FIELDS}
         insert(db, "patents", types | {"patent": record}, self.rows, "* EXCLUDE patent, patent.*")
         shape = {"id": "INTEGER", "source": "VARCHAR", "fetched": "TIMESTAMP", "patent": "JSON"}
         insert(db, "versions", shape, self.versions)

@@ -7,13 +7,14 @@ from dataclasses import fields
 from patentsys.records import Number, Patent, parse_number
 from patentsys.store.database import AMONG, Connection
 
-COLUMNS = ", ".join(field.name for field in fields(Patent))  # selects what `Patent(*row)` takes
+FIELDS = tuple(field.name for field in fields(Patent))
+COLUMNS = ", ".join(FIELDS)  # selects what `Patent(*row)` takes
 
 
-def load(db: Connection, ids: Sequence[int]) -> dict[int, Patent]:
-    """The documents with these ids, in that order."""
-    rows = db.execute(f"SELECT id, {COLUMNS} FROM patents WHERE id {AMONG}", [list(ids)])
-    found = {id: Patent(*values) for id, *values in rows.fetchall()}
+def load(db: Connection, ids: Sequence[int], names: Sequence[str] = FIELDS) -> dict[int, Patent]:
+    """The documents with these ids, in that order. Each field that is not named saves time, and is left empty."""
+    rows = db.execute(f"SELECT id, {', '.join(names)} FROM patents WHERE id {AMONG}", [list(ids)])
+    found = {id: Patent(**dict(zip(names, values, strict=True))) for id, *values in rows.fetchall()}
     return {id: found[id] for id in ids if id in found}
 
 

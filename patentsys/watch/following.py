@@ -18,7 +18,6 @@ from patentsys.search.expansion import fix, prepare
 from patentsys.search.ranking import rank
 from patentsys.search.results import check_counts
 from patentsys.search.similar import likeness
-from patentsys.store.database import AMONG
 from patentsys.store.patents import citing, find, load
 from patentsys.watch.trail import Link, Trail
 from patentsys.workspace import Workspace
@@ -31,6 +30,7 @@ LONE_LIKENESS = 0.2  # the yardstick where there is only one match
 LEAST = 0.1  # with less than this to pass on, a trail has gone cold
 # Held documents cost no look-up, so only time bounds them: a few batches at the start, and one after each look-up.
 FREE_BATCH, FIRST_BATCHES = 200, 5
+_JUDGED_BY = "number", "title", "abstract"
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class _Crawl:
         self.found: dict[int, Find] = {}
         with workspace.store.read() as db:
             self.trail = Trail(db, query.topic)
-            patents = list(load(db, best).values())
+            patents = list(load(db, best, _JUDGED_BY).values())
         # How alike one half of the best matches is to the other: as bare titles, and with their abstracts.
         self._usual = {
             whole: mean(likeness(workspace, best[::2], [_text(one, whole) for one in patents[1::2]]) or [0.0])
@@ -145,7 +145,7 @@ class _Crawl:
         if not visits:
             return
         with self._workspace.store.read() as db:
-            patents = load(db, [id for _, id in visits])
+            patents = load(db, [id for _, id in visits], (*_JUDGED_BY, "claims", "cited"))
         promising = []
         for (link, id), likely in zip(visits, self._relevance([patents[id] for _, id in visits]), strict=True):
             patent = patents[id]
@@ -172,12 +172,10 @@ class _Crawl:
         numbers = [parse_number(parent.number) for parent in parents]
         with self._workspace.store.read() as db:
             citers = citing(db, numbers)
-            rows = db.execute(
-                f"SELECT id, number, title, abstract FROM patents WHERE id {AMONG}",
-                [list({id for ids in citers.values() for id in ids} - self._citers.keys())],
-            ).fetchall()
-        scores = self._relevance([Patent(*row[1:]) for row in rows])
-        self._citers |= {id: (number, score) for (id, number, *_), score in zip(rows, scores, strict=True)}
+            unmet = sorted({id for ids in citers.values() for id in ids} - self._citers.keys())
+            patents = load(db, unmet, _JUDGED_BY)
+        scores = self._relevance(list(patents.values()))
+        self._citers |= {id: (one.number, score) for (id, one), score in zip(patents.items(), scores, strict=True)}
         for parent, number in zip(parents, numbers, strict=True):
             for id in citers[number]:
                 self._link_citer(parent, *self._citers[id])

@@ -71,7 +71,8 @@ from patentsys.files import batches, importing
 from patentsys.reporting import Reporter
 from patentsys.workers import Workers
 
-Workers.head_start, batches.BATCH_RECORDS, importing.WRITE_DOCUMENTS = 0, 50, 200
+Workers.head_start, Workers.heavy = 0, float(sys.argv[2])
+batches.BATCH_RECORDS, importing.WRITE_DOCUMENTS = 50, 200
 
 class Stall(Reporter):
     def progress(self, task, done, total):
@@ -83,8 +84,9 @@ print(Library(reporter=Stall()).import_files(sys.argv[1]).added)
 """
 
 
-def test_a_killed_import_keeps_what_it_reported_and_a_script_needs_no_guard(alone, file, library, held, tmp_path):
-    command = [sys.executable, file(SCRIPT, "script.py"), tmp_path / "table.csv"]
+@pytest.mark.parametrize("heavy", ["0", "2"], ids=["read elsewhere", "on two cores read here"])
+def test_a_killed_import_keeps_what_it_reported_and_needs_no_guard(alone, file, library, held, tmp_path, heavy):
+    command = [sys.executable, file(SCRIPT, "script.py"), tmp_path / "table.csv", heavy]
     with subprocess.Popen([*command, "stall"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         percent = int(process.stdout.readline())
         helpers = psutil.Process(process.pid).children()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from patentsys.errors import UsageError
@@ -39,6 +41,12 @@ def test_related_documents_obey_all_but_plain_words(shelf, found, text, places):
 @pytest.mark.parametrize("text", ['"solar cell"', "title:solar"])
 def test_quotes_and_fields_alone_leave_nothing_related(shelf, found, text):
     assert found(text) == (numbers(1), set())
+
+
+def test_brief_results_are_the_same_documents_with_fewer_fields(shelf, offline):
+    whole, brief = (offline.query("solar cell", brief=brief).results for brief in (False, True))
+    assert brief == [replace(result, abstract=None, office=None, sources=[], why="") for result in whole]
+    assert whole[0].abstract and brief[0].title == "Solar cell"
 
 
 def test_an_unknown_word_finds_nothing(shelf, found):
