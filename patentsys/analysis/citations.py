@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from patentsys.analysis.facet import Integers
 from patentsys.analysis.sql import statement
-from patentsys.records import Patent, parse_number
-from patentsys.records.families import links
+from patentsys.records import Number
 from patentsys.store.database import Connection
 
 _DAMPING = 0.85
@@ -41,7 +40,6 @@ def pagerank(size: int, citing: Integers, cited: Integers) -> NDArray[np.float64
 
 def _fits(doubt: str, by_family: bool) -> bool:
     """Whether citing one kind is citing the document of another kind with the same serial, or at least its family."""
-    office, *kinds = doubt.split()
-    one, two = (parse_number(f"{office}1{kind}") for kind in kinds)
-    related = set(links(Patent(str(one)), one)) & set(links(Patent(str(two)), two))
-    return one.names(two) or (by_family and bool(related))
+    office, digits, *kinds = doubt.split()
+    one, two = (Number(office, "1" * int(digits), kind) for kind in kinds)
+    return one.names(two) or (by_family and one.keeps_serial and two.keeps_serial)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patentsys.analysis.citations import citing_and_cited, pagerank
-from patentsys.analysis.facet import Facet, Integers, Mask
+from patentsys.analysis.facet import Facet, Integers, Mask, distinct
 from patentsys.analysis.names import group_names
 from patentsys.analysis.parties import Assignees, Inventors
 from patentsys.analysis.selection import Filter, Unit, year_span
@@ -31,7 +31,7 @@ _COLUMNS |= {"stage": "stage", "term": "title", "number": "title"}
 _VALUES = {
     "assignee": "unnest(assignees)",
     "inventor": "unnest(inventors)",
-    "stage": "CASE WHEN stage IN ('application', 'grant', 'utility') THEN stage ELSE 'other' END",
+    "stage": "coalesce(nullif(regexp_extract(stage, '^(application|grant|utility)'), ''), 'other')",
     "cpc": "unnest(cpc)",
     "ipc": "unnest(ipc)",
     "office": "office",
@@ -63,7 +63,7 @@ class Landscape:
         self._reading = Lock()
 
     def read(self, parts: Iterable[str]) -> None:
-        """Read the facets, and "citations", that are not yet here, in one opening and one pass."""
+        """Read the facets, and "citations", that are not yet here, in one opening."""
         with self._reading:
             if not (missing := {"year", *parts} - self.parts):
                 return
@@ -172,8 +172,8 @@ class Landscape:
         citing, cited = map(self._units_of, citing_and_cited(db, self._unit, self._by_family))
         self.citations: Integers = np.bincount(cited[cited >= 0], minlength=len(self.years))
         among = (citing >= 0) & (cited >= 0)
-        pairs = Facet(cited[among], citing[among], ())  # for their order, on which PageRank's last digits depend
-        self.cites: tuple[Integers, Integers] = pairs.values, pairs.units
+        pairs = distinct(cited[among] << 32 | citing[among])  # in one order, on which PageRank's last digits depend
+        self.cites: tuple[Integers, Integers] = pairs & 0xFFFFFFFF, pairs >> 32
 
     def _with_units(self, db: Connection, sql: str) -> tuple[Integers, dict[str, NDArray[Any]]]:
         """The unit of each row's id, and the columns. Documents that arrived after the first reading are left out."""

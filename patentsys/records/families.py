@@ -27,8 +27,7 @@ def links(patent: Patent, number: Number) -> list[str]:
         shared.append("priorities " + priorities)
     if patent.family and not patent.family.startswith(DOCDB):
         shared.append(patent.family)
-    # These offices number applications and grants apart, so an equal serial would be chance.
-    if number.office not in ("", "US", "JP", "KR") and number.stage in (None, "application", "grant"):
+    if number.keeps_serial:
         shared.append("stem " + number.stem)
     return shared
 

@@ -48,11 +48,13 @@ def merge(versions: Sequence[Version]) -> Patent:
         (fetched or datetime.min, _TRUST.index(source) if source in _TRUST else -1) for _, source, fetched in versions
     ]
     values: dict[str, Any] = {}
+    later = _republished(versions)
     for name, richness in _RICHNESS.items():
         offers = [
             (value, rank)
             for version, rank in zip(versions, standing, strict=True)
             if (value := getattr(version.patent, name))
+            and not (name in ("number", "published") and version.patent.number in later)
         ]
         if any(value != offers[0][0] for value, _ in offers):
             values[name] = max((richness(value), rank, value) for value, rank in offers)[-1]
@@ -60,6 +62,15 @@ def merge(versions: Sequence[Version]) -> Patent:
             values[name] = offers[0][0]
     raw_codes = sorted({code for version in versions for code in version.patent.raw_codes})
     return Patent(**values, raw_codes=raw_codes, sources=sorted({version.source for version in versions}))
+
+
+def _republished(versions: Sequence[Version]) -> set[str]:
+    """The numbers of search reports and corrections (A3, B8). A document keeps the kind and day it first had."""
+    days: dict[str, date] = {}
+    for patent, *_ in versions:
+        if parse_number(patent.number).kind:
+            days[patent.number] = min(days.get(patent.number, date.max), patent.published or date.max)
+    return {number for number, day in days.items() if day > min(days.values())}
 
 
 def documents(versions: Sequence[Version]) -> dict[str | None, list[Version]]:

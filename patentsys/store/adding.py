@@ -71,13 +71,17 @@ class _Batch:
         reread = {(source, fetched) for _, source, fetched in arriving if fetched}
         kept = [v for old in held.values() for v in old.versions if (v.source, v.fetched) not in reread]
         stages = documents(kept + arriving)
-        spare = [old for stage, old in held.items() if stage not in stages]  # it has learned its kind
-        for stage, group in stages.items():
-            home = self._put(_latest(group), held.get(stage) or (spare.pop() if spare else None))
-            self.homes.update((id(version.patent), home) for version in group)
-        for old in spare:
-            self.absorbed[old.id] = self.homes.get(id(old.versions[0].patent), home)
-            self.links[old.id] = []
+        heirs = {stage: old for stage, old in held.items() if stage in stages}
+        twins = []
+        for old in (old for stage, old in held.items() if stage not in stages):  # it has learned its kind
+            # What refers to it follows what was said of it.
+            stage = min(stages, key=lambda new: (old.versions[0] not in stages[new], new in heirs, new or ""))
+            if heirs.setdefault(stage, old) is not old:
+                twins.append((old.id, stage))
+        homes = {stage: self._put(_latest(group), heirs.get(stage)) for stage, group in stages.items()}
+        self.homes.update((id(version.patent), homes[stage]) for stage, group in stages.items() for version in group)
+        for twin, stage in twins:
+            self.absorbed[twin], self.links[twin] = homes[stage], []
 
     def _put(self, versions: list[Version], old: _Held | None) -> int:
         if old and len(versions) == len(old.versions) and all(version in old.versions for version in versions):

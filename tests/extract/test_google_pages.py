@@ -37,7 +37,9 @@ def test_page(shared, read_file, name):
     ]
     assert patent.cpc == distinct(first(r'"Code">(.*?)<', item) for item in leaves)
     assert patent.family == "docdb:" + first(r"<h2>ID=(\d+)", raw)
-    assert patent.application == re.sub(r"\W|A$", "", first(r'<dd itemprop="applicationNumber">(.*?)<', front))
+    assert patent.application == re.sub(
+        r"\.[\dX]A$|\W|A$", "", first(r'<dd itemprop="applicationNumber">(.*?)<', front)
+    )
     assert patent.application not in patent.priorities
 
     assert len(patent.claims) == int(first(r'Claims \(<span itemprop="count">(\d+)', raw) or 20)

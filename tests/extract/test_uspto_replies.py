@@ -67,7 +67,7 @@ def test_text_view(shared, name):
     )
     assert patent.priority == min([patent.filed, *(day(filing[-1]) for filing in foreign + related)])
     assert set(patent.priorities) == {
-        *(office + digits(number) for office, number, _ in foreign),
+        *(office + digits(number)[: 12 if office == "CN" else None] for office, number, _ in foreign),  # no check digit
         *(number.replace("/", "") if "PCT" in number else "US" + number for number, _ in related),
     }
 

@@ -30,6 +30,17 @@ from patentsys.records import application_number, parse_number
         ("KR 10-2013-0096188 A", "KR20130096188A"),
         ("JP2004-59419A", "JP2004059419A"),
         ("JPH05130880A", "JPH05130880A"),
+        ("WO 2005/1234", "WO2005001234"),
+        ("WO 99/1234 A1", "WO1999001234A1"),
+        ("WO 2005 012 345", "WO2005012345"),
+        ("JP2005-123A", "JP2005000123A"),
+        ("JP20074875", "JP2007004875"),
+        ("JP H5-1234 A", "JPH051234A"),
+        ("JPH05–001234A", "JPH051234A"),
+        ("JPS60012345U", "JPS6012345U"),
+        ("KR10-2005-12345A", "KR20050012345A"),
+        ("US-2006-42694-A1", "US20060042694A1"),
+        ("US 2,006,426", "US2006426"),
         ("IN3964CHENP2015A", "IN3964CHENP2015A"),
         ("065-528-931-353-44x", "065-528-931-353-44X"),
     ],
@@ -53,13 +64,18 @@ def test_what_is_no_number_is_refused(written):
         ("EP1000000A3", "EP1000000A1", True),
         ("EP1000000A1", "EP1000000B1", False),
         ("JP3192792U", "JP3192792B2", False),
+        ("JPS6012345U", "JPS6012345Y2", False),
+        ("JPS6012345Y1", "JPS6012345Y2", True),
+        ("CN2512345U", "CN2512345Y", True),
     ],
 )
 def test_which_document_a_number_names(asked, held, same):
     assert parse_number(asked).names(parse_number(held)) is same
 
 
-@given(st.text() | st.from_regex(r"(US|EP|WO|JP|KR|SG|RE|D)? ?[A-Z]?[0-9/]{1,14}[A-Z]{0,2}[0-9]{0,2}", fullmatch=True))
+@given(
+    st.text() | st.from_regex(r"(US|EP|WO|JP|KR|SG|RE|D)? ?[A-Z]?[0-9/.-]{1,14}[A-Z]{0,2}[0-9]{0,2}", fullmatch=True)
+)
 def test_any_text_is_refused_or_has_one_lasting_spelling(text):
     try:
         number = parse_number(text)
@@ -74,3 +90,15 @@ def test_application_numbers_agree_between_sources():
     }
     assert application_number("US 12345603 A") != application_number("12/345,603", "US")
     assert application_number("N/A", "US") is None
+
+
+@pytest.mark.parametrize(
+    ("normal", "spellings"),
+    [
+        ("EP05012345", ["EP05012345.6", "EP 05012345 A", "EP05012345.6A", "EP20050012345"]),
+        ("CN200510012345", ["CN200510012345.6", "CN200510012345A", "CN 200510012345.X", "CN200510012345.XA"]),
+        ("DE102005012345", ["DE 10 2005 012 345.6", "DE102005012345A"]),
+    ],
+)
+def test_a_check_digit_is_no_part_of_an_application_number(normal, spellings):
+    assert set(map(application_number, spellings)) == {normal}

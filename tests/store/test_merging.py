@@ -1,6 +1,7 @@
 from datetime import UTC, date, datetime
 from tempfile import TemporaryDirectory
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -135,3 +136,32 @@ def test_any_order_and_any_repetition_give_the_same_library(drawn, random):
                     add_versions(db, batch)
             libraries.append(held(workspace))
     assert libraries[0] == libraries[1]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_document_keeps_the_kind_and_day_of_its_first_publication(workspace, put, step):
+    first = make_patent("WO2012000001A2", title="Cell", published=date(2012, 1, 5))
+    corrected = make_patent("WO2012000001A8", title="Solar cell", published=date(2014, 1, 3))
+    for patent, fetched in [(first, None), (corrected, MONDAY), (make_patent("WO2012000001A3"), TUESDAY)][::step]:
+        put(patent, fetched=fetched)
+    [patent] = held(workspace)
+    assert (patent.number, patent.published, patent.title) == ("WO2012000001A2", date(2012, 1, 5), "Solar cell")
+
+
+def test_equal_serials_of_series_that_run_apart_are_strangers(workspace, put):
+    apart = ["CN1100000A", "CN1100000C", "JPS6012345U", "JPS6012345Y2"]
+    put(*map(make_patent, [*apart, "CN102000000A", "CN102000000B"]))
+    assert families(workspace) == dict.fromkeys(apart) | dict.fromkeys(
+        ["CN102000000A", "CN102000000B"], "local:CN102000000A"
+    )
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_record_that_learns_its_kind_keeps_its_id_and_so_its_judgements(put, step):
+    [id] = put(make_patent("EP1000000", published=date(2003, 2, 12))).ids
+    both = (
+        make_patent("EP1000000A1", published=date(2000, 5, 17)),
+        make_patent("EP1000000B1", published=date(2003, 2, 12)),
+    )
+    application, grant = put(*both[::step]).ids[::step]
+    assert grant == id != application
