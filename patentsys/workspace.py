@@ -22,9 +22,9 @@ class Workspace:
     def reading(self) -> Iterator[Connection]:
         """One opening of the library for several short reads. If the index is behind, it catches up before that."""
         with self.store.read() as db:
-            if self.index.is_current():
-                yield db
+            if view := self.index.ready():
+                with self.index.pinned(view):
+                    yield db
                 return
-        self.index.view()
-        with self.store.read() as db:
+        with self.index.pinned(self.index.view()), self.store.read() as db:
             yield db

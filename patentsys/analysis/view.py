@@ -132,7 +132,7 @@ def open_view(workspace: Workspace, selection: Selection, parts: Iterable[str], 
     if selection.text is not None:
         query = prepare(workspace, selection.text, expand=selection.expand, without=selection.without)
     needed = {*parts, *(facet for facet, _ in selection.filters)}
-    state = _standing(workspace, tuple(workspace.store.stamp()), query)
+    state = _standing(workspace, (*workspace.store.stamp(), query and workspace.index.view().seq), query)
     kept = _large_landscape if state.ids is None or len(state.ids) > _LARGE else _small_landscape
     landscape = kept(workspace.store, state.contents, state.ids, selection.count, selection.date)
     if "assignee" in needed - landscape.parts and not state.names_current:
@@ -153,7 +153,7 @@ class _Standing(NamedTuple):
 
 @lru_cache(maxsize=_KEPT)
 def _standing(workspace: Workspace, _stamp: object, query: Query | None) -> _Standing:
-    """Kept until the next write."""
+    """Kept until the next write, or until the index has caught up with the last."""
     with workspace.reading() if query else workspace.store.read() as db:
         *contents, names_current = db.execute(
             """SELECT identity, last_seq, (SELECT bit_xor(hash(raw || chr(9) || name)) FROM name_choices),

@@ -18,7 +18,8 @@ _DENSE = 48  # a column in more documents than this is cheaper to multiply out t
 
 
 class Gists:
-    def __init__(self, view: View, gists: Sequence[bytes]) -> None:
+    def __init__(self, view: View, gists: Sequence[bytes], outside: bytes = b"") -> None:
+        """`outside` is the gist of text that is not in the library, and so one more holder of its stems."""
         self.size = len(gists)
         marks, said = np.unique(np.frombuffer(b"".join(gists), f"u{MARK_BYTES}"), return_inverse=True)
         self.stems = spelled(marks.tobytes()).split()
@@ -27,6 +28,7 @@ class Gists:
         speakers = np.repeat(np.arange(self.size), lengths)
 
         holders = np.array(view.frequencies(self.stems), float)
+        holders[np.searchsorted(marks, np.frombuffer(outside, marks.dtype))] += 1
         rarity = np.log1p((np.maximum(view.size - holders, 0) + 0.5) / (holders + 0.5))
         singles = len(self.stems)
         inside = speakers[1:] == speakers[:-1]

@@ -35,12 +35,13 @@ def similar(workspace: Workspace, subject: str, *, limit: int = 20, before: date
     earlier = None if before is None else translate(Dates("published", None, _day_before(before)))
     view = workspace.index.view()
     own_gist, text, family = _described(workspace, subject)
+    outside = b"" if family else own_gist
 
     def allowed(candidates: tantivy.Query) -> tantivy.Query:
         return restricted(candidates, earlier, barred=family)
 
     count = max(limit, _CANDIDATES)
-    themes = Gists(view, [own_gist]).telling(np.ones(1), _STEMS)
+    themes = Gists(view, [own_gist], outside).telling(np.ones(1), _STEMS)
     ids = set(view.best(allowed(resembling(themes)), count))
     meaning = open_meaning(workspace) if text else None
     aim = meaning.embed([text]) if meaning else None
@@ -49,7 +50,7 @@ def similar(workspace: Workspace, subject: str, *, limit: int = 20, before: date
     entries = view.entries(ids)
     if not entries:
         return []
-    gists = Gists(view, [own_gist, *(entry.gist for entry in entries.values())])
+    gists = Gists(view, [own_gist, *(entry.gist for entry in entries.values())], outside)
     scores = _closeness(gists, np.arange(gists.size) == 0)[1:]
     if meaning and aim is not None:
         vectors, held = meaning.held(entries)
@@ -68,7 +69,8 @@ def likeness(workspace: Workspace, seed_ids: Sequence[int], texts: Sequence[str]
     """How close, from 0 to 1, each text is to these documents taken together."""
     view = workspace.index.view()
     seeds = [entry.gist for entry in view.entries(seed_ids).values()]
-    gists = Gists(view, [*seeds, *(gist([], terms(text)) for text in texts)])
+    others = [gist([], terms(text)) for text in texts]
+    gists = Gists(view, seeds + others, b"".join(others))
     return _closeness(gists, np.arange(gists.size) < len(seeds))[len(seeds) :].tolist()  # type: ignore[no-any-return]
 
 

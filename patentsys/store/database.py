@@ -192,8 +192,8 @@ def insert(db: Connection, table: str, shape: dict[str, Any], rows: Iterable[obj
 
 def _for_writing(path: Path) -> Connection:
     """Only ATTACH takes the size of row groups, and the file does not remember it."""
-    if "?" in str(path.relative_to(path.anchor)):
-        raise PatentsysError(f"DuckDB cannot write under a name with '?' in it. Rename the folder {path.parent}.")
+    if sign := re.search(r"[?\\]", path.relative_to(path.anchor).as_posix()):
+        raise PatentsysError(f"DuckDB cannot write under a name with '{sign[0]}' in it. Rename {path.parent}.")
     with ExitStack() as failing:
         db = failing.enter_context(duckdb.connect(config=_CONFIG | {"temp_directory": f"{path}.tmp"}))
         db.execute(f"ATTACH {literal(path)} AS patents (ROW_GROUP_SIZE {_ROW_GROUP})")

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import shutil
-from binascii import b2a_base64
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import orjson
 import tantivy
@@ -16,29 +15,38 @@ from filelock import FileLock, Timeout
 from patentsys.errors import PatentsysError
 from patentsys.query import words
 from patentsys.query.tree import Node
-from patentsys.records import parse_number
 from patentsys.reporting import Reporter
-from patentsys.store import gist, segments
+from patentsys.store import indexed, segments
 from patentsys.store.database import Store
 from patentsys.store.translate import SCHEMA, among, translate
 from patentsys.store.view import View
 
 _LAYOUT = [3, words.VERSION]  # an index made under any other is rebuilt
 _STEP = 10_000
-_CHANGED = """SELECT id, number, office, cpc, ipc, published, filed, priority,
-                     title, abstract, claims, description, assignees, inventors
-              FROM patents WHERE seq > ? AND seq <= ?"""
+_STATE = "SELECT identity, last_seq, (SELECT count(*) FROM patents) FROM library"
+_WITNESSES = """SELECT seq::VARCHAR, md5(concat_ws(' ', id, number, title)) FROM patents
+                WHERE seq BETWEEN $1 - 15 AND $1"""
+_CHANGED = f"SELECT {indexed.COLUMNS} FROM patents WHERE seq > ? AND seq <= ?"
+
+
+class _Mark(NamedTuple):
+    """How far the index has got, and for which library."""
+
+    made_for: list[object]
+    seq: int  # the last change in it
+    witnesses: dict[str, str]  # its last few changes, which a copy of the library that went another way contradicts
+    checked: segments.Stamps  # the files that were found whole
 
 
 class _Library(NamedTuple):
-    identity: str
-    seq: int
+    now: _Mark  # that of an index which has caught up
     size: int
+    mark: _Mark | None  # None if there is no index of this library
 
 
 class _Opened(NamedTuple):
     tantivy: tantivy.Index
-    seq: int  # the last change in it
+    seq: int
     settled: bool  # nothing is left to write, not even the note of which files were found whole
 
 
@@ -49,44 +57,37 @@ class TextIndex:
         self._mark = self._folder / "caught-up.json"
         self._stamp: object = None
         self._view: View | None = None
+        self._thread = threading.local()
 
     def view(self) -> View:
         """The library as it is. While another process is indexing, it is the last state that it finished."""
-        if self._stamp != self._store.stamp():
-            self.catch_up(wait=False)
-        assert self._view
-        return self._view
+        return self.ready() or self._caught_up(wait=False)
 
-    def is_current(self) -> bool:
-        """Whether `view` has nothing to write."""
-        if self._stamp != (stamp := self._store.stamp()):
-            index = self._open(self._library())
-            if not index or not index.settled:
-                return False
-            self._show(index, stamp)
-        return True
+    def ready(self) -> View | None:
+        """The view, unless something has to be written first."""
+        if pinned := getattr(self._thread, "view", None):
+            return cast(View, pinned)
+        if self._stamp == (stamp := self._store.stamp()):
+            return self._view
+        index = self._open(self._library())
+        return self._show(index, stamp) if index and index.settled else None
+
+    @contextmanager
+    def pinned(self, view: View) -> Iterator[None]:
+        """Meanwhile this thread keeps to one view, and so never waits for the index with the library locked."""
+        before, self._thread.view = getattr(self._thread, "view", None), view
+        try:
+            yield
+        finally:
+            self._thread.view = before
 
     def ids(self, tree: Node) -> list[int]:
         """All documents that satisfy a tree."""
         return self.view().ids(translate(tree))
 
-    def catch_up(self, *, wait: bool = True) -> None:
+    def catch_up(self) -> None:
         """Make all that is stored searchable. Whoever adds documents calls this afterwards."""
-        stamp: object = self._store.stamp()
-        index = self._open(self._library())
-        if not index or not index.settled:
-            try:
-                if index and not wait:
-                    with FileLock(self._store.home / "adding.lock", timeout=0):
-                        pass
-                with FileLock(self._store.home / "index.lock", timeout=-1 if wait or not index else 0):
-                    index = self._update()
-            except Timeout:
-                stamp = None
-            except (OSError, ValueError) as error:
-                raise PatentsysError(f"Cannot write the index in {self._folder}; nothing is lost: {error}") from error
-        assert index
-        self._show(index, stamp)
+        self._caught_up(wait=True)
 
     @contextmanager
     def adding(self) -> Iterator[None]:
@@ -101,8 +102,27 @@ class TextIndex:
         self._discard()
         self.catch_up()
 
-    def _show(self, index: _Opened, stamp: object) -> None:
-        self._view, self._stamp = View(index.tantivy.searcher(), index.seq, self._discard), stamp
+    def _caught_up(self, *, wait: bool) -> View:
+        stamp: object = self._store.stamp()
+        index = self._open(self._library())
+        if not index or not index.settled:
+            try:
+                if index and not wait:
+                    with FileLock(self._store.home / "adding.lock", timeout=0):
+                        pass
+                with FileLock(self._store.home / "index.lock", timeout=-1 if wait or not index else 0):
+                    index = self._update()
+            except Timeout:
+                stamp = None
+            except (OSError, ValueError) as error:
+                raise PatentsysError(f"Cannot write the index in {self._folder}; nothing is lost: {error}") from error
+        assert index
+        return self._show(index, stamp)
+
+    def _show(self, index: _Opened, stamp: object) -> View:
+        view = View(index.tantivy.searcher(), index.seq, self._discard)
+        self._view, self._stamp = view, stamp
+        return view
 
     def _discard(self) -> None:
         self._mark.unlink(missing_ok=True)
@@ -110,29 +130,38 @@ class TextIndex:
 
     def _library(self) -> _Library:
         with self._store.read() as db:
-            return _Library(
-                *db.execute("SELECT identity, last_seq, (SELECT count(*) FROM patents) FROM library").fetchall()[0]
-            )
+            identity, seq, size = db.execute(_STATE).fetchall()[0]
+
+            def witnesses(last: int) -> dict[str, str]:
+                return dict(db.execute(_WITNESSES, [last]).fetchall())
+
+            now = _Mark([identity, *_LAYOUT], seq, witnesses(seq), {})
+            with suppress(OSError, ValueError, TypeError, AttributeError):
+                mark = _Mark(*orjson.loads(self._mark.read_bytes()))
+                if mark.made_for == now.made_for and mark.seq <= seq:
+                    standing = now.witnesses if mark.seq == seq else witnesses(mark.seq)
+                    if standing.items() <= mark.witnesses.items():
+                        return _Library(now, size, mark)
+            return _Library(now, size, None)
 
     def _open(self, library: _Library) -> _Opened | None:
         """None if the index is missing, damaged or not this library's."""
+        if not (mark := library.mark):
+            return None
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            *made_for, seq, checked = orjson.loads(self._mark.read_bytes())
-            # It is ahead of a library that was put back from a copy.
-            if made_for != [library.identity, *_LAYOUT] or seq > library.seq:
-                return None
-            touched = [name for name, stamp in segments.stamps(self._folder).items() if checked.get(name) != stamp]
+            touched = [name for name, stamp in segments.stamps(self._folder).items() if mark.checked.get(name) != stamp]
             if not all(segments.is_whole(self._folder / name) for name in touched):
                 return None
             index = tantivy.Index(SCHEMA, str(self._folder))
             index.config_reader("manual")
-            if seq < library.seq or index.searcher().num_docs == library.size:
-                return _Opened(index, seq, seq == library.seq and not touched)
+            behind = mark.seq < library.now.seq
+            if behind or index.searcher().num_docs == library.size:
+                return _Opened(index, mark.seq, not behind and not touched)
         return None
 
     def _update(self) -> _Opened:
         library = self._library()
-        opened = self._open(library)
+        opened, last = self._open(library), library.now.seq
         if opened:
             index, seq, _ = opened
         else:
@@ -142,14 +171,14 @@ class TextIndex:
             self._folder.mkdir()
             index, seq = tantivy.Index(SCHEMA, str(self._folder)), 0
             index.config_reader("manual")
-        if seq < library.seq:
-            self._write(index, seq, library.seq)
+        if seq < last:
+            self._write(index, seq, last)
         # After a kill just here, the same changes are applied again, which does no harm.
         draft = self._mark.with_suffix(".new")
-        draft.write_bytes(orjson.dumps([library.identity, *_LAYOUT, library.seq, segments.stamps(self._folder)]))
+        draft.write_bytes(orjson.dumps(list(library.now._replace(checked=segments.stamps(self._folder)))))
         draft.replace(self._mark)
         index.reload()
-        return _Opened(index, library.seq, True)
+        return _Opened(index, last, True)
 
     def _write(self, index: tantivy.Index, after: int, last: int) -> None:
         used = index.searcher().num_docs
@@ -162,35 +191,8 @@ class TextIndex:
             if used:
                 writer.delete_documents_by_query(among([row[0] for row in rows + gone]))
             for row in rows:
-                writer.add_json(_document(row))
+                writer.add_json(indexed.document(row))
             if last - after > _STEP:
                 self._reporter.progress("Indexing", step[1] - after, last - after)
         writer.commit()
         writer.wait_merging_threads()
-
-
-def _document(row: Sequence[Any]) -> str:
-    id, written, office, cpc, ipc, published, filed, priority, title, abstract, claims, description, *names = row
-    number = parse_number(written)
-    title_terms, body_terms = words.terms(title or ""), words.terms(gist.body(abstract, claims))
-    marks = gist.gist(title_terms, body_terms, cpc or ipc)
-    document = {
-        "id": id,
-        "recency": (published or filed or date.min).toordinal() << 32 | id,
-        "number": [number.stem, f"{number.stem} {number.stage}"],
-        "office": [office] if office else [],
-        "cpc": cpc,
-        "ipc": ipc,
-        "title": " ".join(title_terms),
-        "abstract": " ".join(body_terms) if abstract else [],
-        "stems": gist.spelled(marks),
-        "gist": b2a_base64(marks, newline=False).decode(),
-        "digest": gist.digest(gist.summary(title, abstract, claims)),
-    }
-    for name, day in (("published", published), ("filed", filed), ("priority", priority)):
-        if day:
-            document[name] = day.toordinal()
-    texts = claims, [description] if description else [], *names
-    for name, values in zip(("claims", "description", "assignee", "inventor"), texts, strict=True):
-        document[name] = [" ".join(words.terms(value)) for value in values]
-    return orjson.dumps(document).decode()

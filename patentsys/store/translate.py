@@ -120,8 +120,8 @@ def _literal(text: str) -> str:
 
 
 def _code(code: Code) -> Query:
-    if code.prefix:
-        return Query.regex_query(SCHEMA, code.field, _literal(code.value) + ".*")
+    if code.prefix:  # a main group, which ends in a slash here, takes in the bare group too
+        return Query.regex_query(SCHEMA, code.field, f"{_literal(code.value)}.*|{_literal(code.value.rstrip('/'))}")
     values = [code.value]
     if code.field == "number":
         number = parse_number(code.value)

@@ -221,3 +221,29 @@ def test_other_scripts_need_no_spaces_and_accents_are_folded(put, found, text, n
         make_patent("DE10000001A1", title="Électrode", inventors=["Jörg Müller"]),
     )
     assert found(text, expand=False)[0] == {number}
+
+
+@pytest.mark.parametrize("added", [1, 2])
+def test_a_copy_of_the_database_that_is_put_back_and_added_to_gets_its_own_index(put, found, workspace, added):
+    put(make_patent("US1", title="Wind turbine"))
+    copy = workspace.store.path.read_bytes()
+    put(make_patent("US2", title="Solar panel"))
+    workspace.store.path.write_bytes(copy)
+    numbers = ["US3", "US4"][:added]
+    put(*(make_patent(number, title="Dental floss") for number in numbers))
+    assert (found("solar")[0], found("dental")[0]) == (set(), set(numbers))
+
+
+def test_a_main_group_takes_in_documents_coded_no_finer(put, found):
+    put(*(make_patent(f"US{n}", cpc=[code]) for n, code in enumerate(["H01L31", "H01L31/04", "H01L3", "H01L311"], 1)))
+    assert found("cpc:H01L31")[0] == {"US1", "US2"}
+
+
+def test_counts_that_were_kept_during_an_import_end_with_it(put, workspace, offline):
+    put(make_patent("US1", title="Valve"))
+    with workspace.index.adding():
+        with workspace.store.write() as db:
+            add(db, [make_patent("US2", title="Valve")], "test")
+        assert offline.dashboard("valve").summary.documents == 1
+    workspace.index.catch_up()
+    assert offline.dashboard("valve").summary.documents == 2

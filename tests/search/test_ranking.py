@@ -115,3 +115,8 @@ def test_similar_takes_a_paragraph_and_a_date(shelf, cli):
 def test_similar_names_what_is_wrong(shelf, cli, arguments, status, message):
     ran = cli("similar", *arguments)
     assert (ran.status, message in ran.err) == (status, True)
+
+
+def test_similar_finds_the_only_document_with_a_paragraphs_words(shelf, put, offline):
+    put(make_patent("US9000001", title="Tardigrade trehalose cryopreservation"))
+    assert offline.similar("Cryopreservation with trehalose, in a hose")[0].number == "US9000001"

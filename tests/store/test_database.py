@@ -77,9 +77,10 @@ def test_a_home_may_have_an_odd_name(tmp_path):
         assert db.execute("SELECT last_id FROM library").fetchall() == [(7,)]
 
 
-def test_the_one_sign_that_duckdb_cannot_take_is_named(tmp_path):
-    with pytest.raises(PatentsysError, match=r"'\?' in it. Rename"):
-        count(Store(tmp_path / "why?"))
+@pytest.mark.parametrize("sign", "?\\")
+def test_a_sign_that_duckdb_cannot_take_is_named(tmp_path, sign):
+    with pytest.raises(PatentsysError, match=rf"'\{sign}' in it. Rename"):
+        count(Store(tmp_path / f"a{sign}b"))
 
 
 def test_row_groups_of_any_size_can_be_changed(workspace):
