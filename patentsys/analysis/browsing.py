@@ -16,7 +16,7 @@ from patentsys.search import highlight
 from patentsys.search.documents import Relatives, read_numbers, relatives
 from patentsys.search.expansion import prepare
 from patentsys.search.matching import standing
-from patentsys.search.ranking import Ranked, rank
+from patentsys.search.ranking import Ranked, one_opening, rank
 from patentsys.search.results import check_counts
 from patentsys.store.database import AMONG
 from patentsys.store.patents import find, load
@@ -110,8 +110,15 @@ def overview(workspace: Workspace, selection: Selection) -> Overview:
 
 def browse(workspace: Workspace, selection: Selection, limit: int, offset: int, matches_only: bool) -> Listing:
     check_counts(limit=limit, offset=offset)
-    query, by_family = _query(workspace, selection), selection.count == "families"
     within = selected_ids(workspace, selection) if selection.filters else None
+    with one_opening(workspace) if selection.text else workspace.store.read():
+        return _listing(workspace, selection, within, limit, offset, matches_only)
+
+
+def _listing(
+    workspace: Workspace, selection: Selection, within: list[int] | None, limit: int, offset: int, matches_only: bool
+) -> Listing:
+    query, by_family = _query(workspace, selection), selection.count == "families"
     wanted = offset + limit + 1
     depth = wanted * (4 if by_family else 1)
     while True:

@@ -1,7 +1,7 @@
 """The main job: expand a query, fetch what the sources have for it, and rank the library."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
@@ -11,7 +11,7 @@ from patentsys.harvest.run import Outcome, harvest
 from patentsys.query.tree import Node, Query, Term
 from patentsys.search import matching
 from patentsys.search.expansion import fix, prepare
-from patentsys.search.ranking import Stage, rank
+from patentsys.search.ranking import Stage, one_opening, rank
 from patentsys.search.results import Result, check_counts, search
 from patentsys.store.database import AMONG
 from patentsys.workspace import Workspace
@@ -54,25 +54,13 @@ def run_query(
     if details not in get_args(Details):
         raise UsageError(f"details must be all, shown or none, not {details!r}.")
     online = not workspace.settings.offline
-    with ExitStack() as opened:
-        if not online:
-            opened.enter_context(workspace.reading())
+    with nullcontext() if online else one_opening(workspace):
         query = prepare(workspace, text, expand=expand, without=without, refresh=refresh and online, online=True)
         outcomes = collect(workspace, query, sources=sources, fetch=cap, refresh=refresh)
-        if online and details == "all":
-            outcomes = _with_text(workspace, query, outcomes, matching.match_ids(workspace, query))
-        elif online and details == "shown" and not all(outcome.failed for outcome in outcomes):
-            fetched = any(outcome.status == "ok" for outcome in outcomes)
-            if fetched or _detailed(workspace, query, matches_only) < limit:
-                _detail(workspace, query, outcomes, limit, matches_only, stage)
-        if (workspace.settings.home / "vectors").exists():
-            from patentsys.search.embedding import keep_up
-
-            matching.standing(workspace, query)  # kept for the ranking
-            opened.close()  # which may stop to embed, and no writer should wait for that
-            if online:
-                keep_up(workspace)
-        found = search(workspace, query, limit=limit, matches_only=matches_only, stage=stage, brief=brief)
+        if online:
+            outcomes = _complete(workspace, query, outcomes, details, limit, matches_only, stage)
+        with one_opening(workspace):
+            found = search(workspace, query, limit=limit, matches_only=matches_only, stage=stage, brief=brief)
     return Answer(list(query.terms), outcomes, found.matches, found.results, query.tree)
 
 
@@ -86,6 +74,29 @@ def collect(
     if outcomes and all(outcome.failed for outcome in outcomes) and not coverage(workspace, query):
         with workspace.store.write() as db:
             db.execute("DELETE FROM expansions WHERE query = ?", [query.key])
+    return outcomes
+
+
+def _complete(
+    workspace: Workspace,
+    query: Query,
+    outcomes: list[Outcome],
+    details: Details,
+    limit: int,
+    matches_only: bool,
+    stage: Stage,
+) -> list[Outcome]:
+    """Get the text that is asked for, and the vectors of what has come."""
+    if details == "all":
+        outcomes = _with_text(workspace, query, outcomes, matching.match_ids(workspace, query))
+    elif details == "shown" and not all(outcome.failed for outcome in outcomes):
+        fetched = any(outcome.status == "ok" for outcome in outcomes)
+        if fetched or _detailed(workspace, query, matches_only) < limit:
+            _detail(workspace, query, outcomes, limit, matches_only, stage)
+    if (workspace.settings.home / "vectors").exists():
+        from patentsys.search.embedding import keep_up
+
+        keep_up(workspace)
     return outcomes
 
 

@@ -1,6 +1,7 @@
 """The order of a query's results: a pool scored with care, and after it the other matches by their words."""
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
@@ -25,6 +26,11 @@ class Ranking:
     total: int  # matches and related documents
     ranked: list[Ranked]  # the first of them
     themes: dict[str, float] = field(default_factory=dict)  # the stems that the best documents share
+
+
+def one_opening(workspace: Workspace) -> AbstractContextManager[object]:
+    """For ranking and reading the results. With vectors it may stop to embed, and no writer should wait for that."""
+    return nullcontext() if (workspace.settings.home / "vectors").exists() else workspace.reading()
 
 
 def rank(

@@ -14,7 +14,7 @@ from patentsys.records import parse_number
 from patentsys.search.documents import held_ids
 from patentsys.search.gists import Floats, Gists, highest
 from patentsys.search.meaning import open_meaning
-from patentsys.search.ranking import Ranked
+from patentsys.search.ranking import Ranked, one_opening
 from patentsys.search.results import Result, check_counts, read_results, shared_words
 from patentsys.store.database import AMONG
 from patentsys.store.gist import gist, summary
@@ -33,6 +33,11 @@ def similar(workspace: Workspace, subject: str, *, limit: int = 20, before: date
     """`subject` is a held document's number, whose own family is left out, or any text."""
     check_counts(limit=limit)
     earlier = None if before is None else translate(Dates("published", None, _day_before(before)))
+    with one_opening(workspace):
+        return _most_like(workspace, subject, limit, earlier)
+
+
+def _most_like(workspace: Workspace, subject: str, limit: int, earlier: tantivy.Query | None) -> list[Result]:
     view = workspace.index.view()
     own_gist, text, family = _described(workspace, subject)
     outside = b"" if family else own_gist
