@@ -37,7 +37,7 @@ def time_pages(link, query):
     def row(name, address):
         first, reply = timed(link + address.lstrip("/"))
         print(f"  {name:26}{first:7.3f}{median(timed(reply.url)[0] for _ in range(3)):7.3f}")
-        return lxml.html.fromstring(reply.text)
+        return lxml.html.fromstring(reply.content)
 
     asked = urlencode({"q": query})
     print(f"{query:28}  first  again (seconds)")
@@ -50,15 +50,22 @@ def time_pages(link, query):
     row("document", results.xpath("//li[@class='result']/h2/a/@href")[0])
     row("classes", f"classes?{asked}")
     row("first page", "/")
+    row("watches", "watches")
+    row("feed", "watches/feed.atom")
+    row("a chart as CSV", f"export/charts/assignee.csv?{asked}")
+    row("report", f"export/report.html?{asked}")
+    print(f"  {'the matches as CSV':26}{timed(f'{link}export/patents.csv?{asked}')[0]:7.3f}")
 
 
 def time_clicks(page, link, query):
-    clicks = []
+    loads, clicks = [], []
     for place in range(5):
         page.goto(f"{link}dashboard?{urlencode({'q': query})}")
         page.wait_for_selector("html:not(.drawing)")
+        loads.append(page.evaluate("performance.now()") / 1000)
         clicks.append(page.evaluate(_CLICK, place))
     shown, whole = map(median, zip(*clicks, strict=True))
+    print(f"  loading it again in Chromium: {median(loads):.3f} to the last chart")
     print(f"  a click in Chromium: {shown:.3f} to the charts in view, {whole:.3f} to the last chart")
 
 
@@ -67,7 +74,7 @@ def main(home, *queries):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as playwright:
         try:
             link = server.stdout.readline().strip()
-            timed(link + "dashboard?q=number:US1")  # loads the modules and templates
+            print(f"The server's first dashboard, which loads its code: {timed(f'{link}dashboard?q=stent')[0]:.3f}")
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             for query in queries:
                 time_pages(link, query)
