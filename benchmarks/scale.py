@@ -10,12 +10,13 @@ import os
 import shutil
 import sqlite3
 from pathlib import Path
+from statistics import median
 
 import duckdb
 import pages
 import synthetic
 from commands import calls, changes, fetches, upkeep
-from timing import QUERIES, WIDE, row, warm, watched
+from timing import QUERIES, WIDE, each_warm, row, watched
 
 from patentsys import Library
 from patentsys.query.tree import And, Phrase, children
@@ -41,8 +42,8 @@ def peers(file, home):
     with Library(home, offline=True) as library:
         trees = [expansion.prepare(library._workspace, text).tree for text in QUERIES]
         view = library._workspace.index.view()
-        ours = warm(lambda tree: view.best(translate(tree), 20), trees)
-    row("Top 20 matches: patentsys", ours)
+        ours = each_warm(lambda tree: view.best(translate(tree), 20), trees)
+    row("Top 20 matches: patentsys", median(ours))
 
     fts = sqlite3.connect(file.with_suffix(".fts5"))
     if not fts.execute("SELECT * FROM sqlite_schema").fetchall():
@@ -51,8 +52,8 @@ def peers(file, home):
             fts.executemany("INSERT INTO texts VALUES (?, ?)", rows)
             fts.execute("INSERT INTO texts(texts) VALUES ('optimize')")
     top = "SELECT rowid FROM texts WHERE texts MATCH ? ORDER BY rank LIMIT 20"
-    theirs = warm(lambda tree: fts.execute(top, [fts5(tree)]).fetchall(), trees)
-    row("Top 20 matches: SQLite FTS5", theirs, f"{theirs / ours:.1f}x ours")
+    theirs = each_warm(lambda tree: fts.execute(top, [fts5(tree)]).fetchall(), trees)
+    row("Top 20 matches: SQLite FTS5", median(theirs), compared(theirs, ours))
 
     cut = {"stopwords": "en", "stemmer": Stemmer.Stemmer("english"), "show_progress": False}
     if not file.with_suffix(".bm25s").exists():
@@ -60,8 +61,14 @@ def peers(file, home):
         model.index(bm25s.tokenize([" ".join(texts) for texts in rows], **cut), show_progress=False)
         model.save(file.with_suffix(".bm25s"))
     model = bm25s.BM25.load(file.with_suffix(".bm25s"))
-    theirs = warm(lambda tree: model.retrieve(bm25s.tokenize(fts5(tree), **cut), k=20, show_progress=False), trees)
-    row("Top 20 by the same words, with no phrases: bm25s", theirs, f"{theirs / ours:.1f}x ours")
+    theirs = each_warm(lambda tree: model.retrieve(bm25s.tokenize(fts5(tree), **cut), k=20, show_progress=False), trees)
+    row("Top 20 by the same words, with no phrases: bm25s", median(theirs), compared(theirs, ours))
+
+
+def compared(theirs, ours):
+    each = [their / our for their, our in zip(theirs, ours, strict=True)]
+    medians, totals = median(theirs) / median(ours), sum(theirs) / sum(ours)
+    return f"{medians:.1f}x ours; {totals:.1f}x in total; from {min(each):.1f}x to {max(each):.1f}x"
 
 
 def fts5(node):

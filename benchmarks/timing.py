@@ -19,10 +19,14 @@ def clock(work, *arguments, **options):
     return time.perf_counter() - started
 
 
-def warm(work, cases):
+def each_warm(work, cases):
     for case in cases:
         work(case)
-    return median(median(clock(work, case) for _ in range(3)) for case in cases)
+    return [median(clock(work, case) for _ in range(3)) for case in cases]
+
+
+def warm(work, cases):
+    return median(each_warm(work, cases))
 
 
 def row(what, seconds, remark=""):
