@@ -71,11 +71,10 @@ def _most_like(workspace: Workspace, subject: str, limit: int, earlier: tantivy.
 
 
 def likeness(workspace: Workspace, seed_ids: Sequence[int], texts: Sequence[str]) -> list[float]:
-    """How close, from 0 to 1, each text is to these documents taken together."""
+    """How close, from 0 to 1, the text of each held document is to these taken together."""
     view = workspace.index.view()
     seeds = [entry.gist for entry in view.entries(seed_ids).values()]
-    others = [gist([], terms(text)) for text in texts]
-    gists = Gists(view, seeds + others, b"".join(others))
+    gists = Gists(view, [*seeds, *(gist([], terms(text)) for text in texts)])
     return _closeness(gists, np.arange(gists.size) < len(seeds))[len(seeds) :].tolist()  # type: ignore[no-any-return]
 
 
