@@ -84,8 +84,12 @@ def read_rows(stream: io.TextIOBase, delimiter: str) -> Iterator[tuple[int, list
             shape = max(shape, _shape(cells, taken[0], delimiter), key=lambda one: one.fields)
         if isinstance(cells, list) and shape.fields:
             if len(taken) > 1:
-                # Where the first line lacks the row's identifier, the last may rightly hold it.
-                if _holds_rows(taken if _starts_row(taken[0], shape, delimiter) else taken[:-1], shape, delimiter):
+                # Where the first line lacks the row's identifier, a later one rightly holds it.
+                own_line = (
+                    0 if _starts_row(taken[0], shape, delimiter) else "".join(cells[: shape.identifier]).count("\n")
+                )
+                others = [line for place, line in enumerate(taken) if not place or place != own_line]
+                if _holds_rows(others, shape, delimiter):
                     # A stray mark that another happens to close, such as an inch mark, is well-formed CSV.
                     cells = BadRecord(f"a quotation mark runs on to the row on line {start + len(taken) - 1}. {_MEND}")
                     give_back()
@@ -127,8 +131,8 @@ def _holds_rows(lines: list[str], shape: _Shape, delimiter: str) -> bool:
         if len(cells) <= place or not _IDENTIFIER.fullmatch(cells[place].strip()):
             continue
         if delimiter == "\t":
-            # Text seldom holds a tab, so a row that leaves out its last cells counts too.
-            if len(cells) > 1 and '"' not in "".join(cells[:place]):
+            # A row that leaves out its last cells counts too, if its number is too long for a figure in a table.
+            if len(cells) > 1 and '"' not in "".join(cells[:place]) and sum(map(str.isdigit, cells[place])) >= 6:
                 return True
         elif cells[-1].startswith(" ") and not shape.spaced:
             continue  # a list such as "US5000000, Smith, 1990"

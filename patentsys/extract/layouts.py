@@ -88,7 +88,7 @@ def _is_docdb(headings: Sequence[object], place: int, sample: list[Cells]) -> bo
     # The offices and Google call theirs `Family ID`, but so may anyone. Ids of one's own are counted off: 1, 2, 3.
     ids = {int(digits) for cells in sample if (digits := _family_digits(cells[place]))}
     in_runs = sum(id - 1 in ids or id + 1 in ids for id in ids)
-    return 2 * in_runs <= len(ids)
+    return 2 * in_runs <= len(ids) or in_runs < 5  # a few sister filings have neighbouring ids at the EPO too
 
 
 def _family_digits(cell: object) -> str:

@@ -184,7 +184,7 @@ def _with_grant(row: Fields, publications: list[Publication], office: str, lates
 def _latest_year(row: Fields, number: Number) -> int:
     """Settles the century of a two-digit year."""
     if "year" in row.cells and (stated := year(row.text("year"))):
-        return stated
+        return stated + 20  # Lens states the first publication's year beside the date of a later search report
     if number.office == "US" and number.serial.isdigit() and int(number.serial) < _FIRST_US_GRANT_OF_2000:
         return 2000
     return date.today().year

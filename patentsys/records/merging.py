@@ -48,13 +48,12 @@ def merge(versions: Sequence[Version]) -> Patent:
         (fetched or datetime.min, _TRUST.index(source) if source in _TRUST else -1) for _, source, fetched in versions
     ]
     values: dict[str, Any] = {}
-    later = _republished(versions)
+    republished = _republished([version.patent for version in versions])
     for name, richness in _RICHNESS.items():
         offers = [
             (value, rank)
-            for version, rank in zip(versions, standing, strict=True)
-            if (value := getattr(version.patent, name))
-            and not (name in ("number", "published") and version.patent.number in later)
+            for version, rank, later in zip(versions, standing, republished, strict=True)
+            if (value := getattr(version.patent, name)) and not (later and name in ("number", "published"))
         ]
         if any(value != offers[0][0] for value, _ in offers):
             values[name] = max((richness(value), rank, value) for value, rank in offers)[-1]
@@ -64,13 +63,19 @@ def merge(versions: Sequence[Version]) -> Patent:
     return Patent(**values, raw_codes=raw_codes, sources=sorted({version.source for version in versions}))
 
 
-def _republished(versions: Sequence[Version]) -> set[str]:
-    """The numbers of search reports and corrections (A3, B8). A document keeps the kind and day it first had."""
-    days: dict[str, date] = {}
-    for patent, *_ in versions:
-        if parse_number(patent.number).kind:
-            days[patent.number] = min(days.get(patent.number, date.max), patent.published or date.max)
-    return {number for number, day in days.items() if day > min(days.values())}
+def _republished(patents: Sequence[Patent]) -> list[bool]:
+    """Which are of search reports and corrections (A3, B8). A document keeps the kind and day that it first had."""
+    kinds = [parse_number(patent.number).kind for patent in patents]
+    dated = {(kind, patent.published) for kind, patent in zip(kinds, patents, strict=True) if kind and patent.published}
+    if not dated:
+        return [False] * len(patents)
+    first = min(dated)[0]
+    own_days = {day for kind, day in dated if kind == first}
+    later_days = {day for _, day in dated} - own_days
+    return [
+        patent.published in later_days or (kind not in ("", first) and not patent.published)
+        for kind, patent in zip(kinds, patents, strict=True)
+    ]
 
 
 def documents(versions: Sequence[Version]) -> dict[str | None, list[Version]]:

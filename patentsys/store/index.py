@@ -24,8 +24,7 @@ from patentsys.store.view import View
 _LAYOUT = [3, words.VERSION]  # an index made under any other is rebuilt
 _STEP = 10_000
 _STATE = "SELECT identity, last_seq, (SELECT count(*) FROM patents) FROM library"
-_WITNESSES = """SELECT seq::VARCHAR, md5(concat_ws(' ', id, number, title)) FROM patents
-                WHERE seq BETWEEN $1 - 15 AND $1"""
+_WITNESSES = f"SELECT seq::VARCHAR, md5(json_array({indexed.COLUMNS})) FROM patents WHERE seq BETWEEN $1 - 15 AND $1"
 _CHANGED = f"SELECT {indexed.COLUMNS} FROM patents WHERE seq > ? AND seq <= ?"
 
 

@@ -120,8 +120,19 @@ def test_a_family_id_is_the_epos_only_where_the_table_says_so(values, headings, 
     ],
 )
 def test_family_ids_that_are_counted_off_are_the_users_own(values, headings, scheme):
-    rows, _ = values(f"{headings}\nUS1,,20240001\nUS2,,20240002.0\nUS3,,20240001\nUS4,,20240007\n", "family")
-    assert [family for _, family in rows] == [f"{scheme}:2024000{last}" for last in "1217"]
+    lines = "".join(f"US{row},,2024000{last}{'.0' * (row == 2)}\n" for row, last in enumerate("1213459", 1))
+    rows, _ = values(f"{headings}\n{lines}", "family")
+    assert [family for _, family in rows] == [f"{scheme}:2024000{last}" for last in "1213459"]
+
+
+def test_a_few_neighbouring_family_ids_are_still_the_epos(values):
+    rows, _ = values("Pub no,Title,Family ID\nUS1,,41234567\nUS2,,41234568\n", "family")
+    assert rows == [("US1", "docdb:41234567"), ("US2", "docdb:41234568")]
+
+
+def test_a_year_column_that_is_a_little_early_costs_no_century(values):
+    rows, _ = values("Pub no,Publication date,Publication year\nEP1000000A4,12/30/16,2015\n", "published")
+    assert str(rows[0][1]) == "2016-12-30"
 
 
 def test_own_family_ids_beside_the_epos_keep_their_scheme(values):
@@ -221,6 +232,8 @@ def test_stray_quotation_marks_join_no_cells(values):
         'Pub no\tNotes\tTitle\nUS1\t"1.\tA cell.\n2.\tA fan."\tCell\n',
         'No\tPub no\tNotes\tFiled\tTitle\n1\tUS1\t"Two\nlines"\t2006-12-27\tCell\n',
         'Notes,Pub no,Title\n"Two\nlines",US1,Cell\n',
+        'Inventors,Pub no,Title,Applicants\n"Ann Example\nBo Sample",US1,Cell,"Acme\nZenith"\n',
+        'Pub no\tTitle\tNotes\nUS1\tCell\t"Table 1\n1200\t55\n1300\t61\nEnd."\n',
         'Notes,Pub no,Title\n"Parts 1,2\nand 3",US1,Cell\n',
         '"Pub\nno",Title\nUS1,Cell\n',
         'Pub no,"My\nnotes",Title\nUS1,,Cell\n',

@@ -227,10 +227,10 @@ def test_other_scripts_need_no_spaces_and_accents_are_folded(put, found, text, n
 def test_a_copy_of_the_database_that_is_put_back_and_added_to_gets_its_own_index(put, found, workspace, added):
     put(make_patent("US1", title="Wind turbine"))
     copy = workspace.store.path.read_bytes()
-    put(make_patent("US2", title="Solar panel"))
+    put(make_patent("US2", abstract="Solar panel"))
     workspace.store.path.write_bytes(copy)
-    numbers = ["US3", "US4"][:added]
-    put(*(make_patent(number, title="Dental floss") for number in numbers))
+    numbers = ["US2", "US3"][:added]
+    put(*(make_patent(number, abstract="Dental floss") for number in numbers))
     assert (found("solar")[0], found("dental")[0]) == (set(), set(numbers))
 
 

@@ -142,8 +142,12 @@ def test_any_order_and_any_repetition_give_the_same_library(drawn, random):
 def test_a_document_keeps_the_kind_and_day_of_its_first_publication(workspace, put, step):
     first = make_patent("WO2012000001A2", title="Cell", published=date(2012, 1, 5))
     corrected = make_patent("WO2012000001A8", title="Solar cell", published=date(2014, 1, 3))
-    for patent, fetched in [(first, None), (corrected, MONDAY), (make_patent("WO2012000001A3"), TUESDAY)][::step]:
-        put(patent, fetched=fetched)
+    others = make_patent("WO2012000001A3"), make_patent("WO2012000001", published=date(2014, 1, 3))
+    misdated = make_patent("WO2012000001A9", published=date(1915, 1, 1))
+    for patent, fetched in [(first, None), (corrected, MONDAY), *((one, TUESDAY) for one in (*others, misdated))][
+        ::step
+    ]:
+        put(patent, source=patent.number, fetched=fetched)
     [patent] = held(workspace)
     assert (patent.number, patent.published, patent.title) == ("WO2012000001A2", date(2012, 1, 5), "Solar cell")
 
