@@ -20,7 +20,7 @@ Form = TypeVar("Form")
 
 
 def remembered(form: Callable[[str], Form]) -> Callable[[str], Form]:
-    """For a function that is called on every word. A plain dict answers twice as fast as `lru_cache`."""
+    """For a function that is called on every word. A plain dict answers faster than `lru_cache`."""
 
     class Forms(dict[str, Form]):
         def __missing__(self, word: str) -> Form:
