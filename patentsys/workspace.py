@@ -18,6 +18,11 @@ class Workspace:
         self.store = Store(settings.home)
         self.index = TextIndex(self.store, self.reporter)
 
+    @property
+    def has_vectors(self) -> bool:
+        """Whether `embed` was ever run. Asking this loads neither numpy nor the model."""
+        return (self.settings.home / "vectors").exists()
+
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One opening of the library for several short reads. If the index is behind, it catches up before that."""

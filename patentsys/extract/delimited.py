@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from patentsys.errors import BadRecord
-from patentsys.extract.headings import HEADING_ROWS, IDENTIFIERS, columns
+from patentsys.extract.headings import HEADING_ROWS, columns, identifier_column
 from patentsys.records.cells import FORMULA_STARTS
 
 MAX_ROW = 16 * 2**20  # characters
@@ -112,7 +112,7 @@ def read_rows(stream: io.TextIOBase, delimiter: str) -> Iterator[tuple[int, list
 def _shape(headings: list[str], line: str, delimiter: str) -> _Shape:
     if not (found := columns(headings)):
         return _Shape()
-    identifier = next(found[field][0] for field in IDENTIFIERS if field in found)
+    identifier = identifier_column(found)
     return _Shape(len(found), len(headings), identifier, line.count(f"{delimiter} ") >= len(headings) - 1)
 
 

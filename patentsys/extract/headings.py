@@ -96,6 +96,11 @@ def columns(headings: Sequence[object]) -> Columns:
     return found
 
 
+def identifier_column(found: Columns) -> int:
+    """The column that tells which document a row is of."""
+    return next(found[field][0] for field in IDENTIFIERS if field in found)
+
+
 def heading_row(rows: Sequence[Sequence[object]]) -> int | None:
     """Which row holds the headings, below any titles and export details."""
     scores = [len(columns(row)) for row in rows[:HEADING_ROWS]]

@@ -12,7 +12,7 @@ from patentsys.errors import BadRecord
 from patentsys.extract import lists
 from patentsys.extract.cells import Cells, Layout, Several, country_code, date_texts, year
 from patentsys.extract.date_order import NUMERIC, settle
-from patentsys.extract.headings import DATES, IDENTIFIERS, LISTS, Columns, columns, key, twins
+from patentsys.extract.headings import DATES, LISTS, Columns, columns, identifier_column, key, twins
 from patentsys.extract.tables import Row, Table
 from patentsys.records import Patent
 
@@ -123,7 +123,7 @@ def _tidy(table: Table) -> Iterator[Row]:
     headings = list(table.headings)
     width = len(headings)
     continued, shared, found = _continuations(headings), twins(headings), columns(headings)
-    identifier = next(found[field][0] for field in IDENTIFIERS if field in found)
+    identifier = identifier_column(found)
     for number, cells in table.rows():
         if isinstance(cells, BadRecord):
             yield number, cells

@@ -66,7 +66,7 @@ def import_files(
         workers.settle()
     workspace.reporter.progress("Importing (%)", 100, 100)
     workspace.index.catch_up()
-    if (workspace.settings.home / "vectors").exists():
+    if workspace.has_vectors:
         from patentsys.search.embedding import keep_up
 
         keep_up(workspace, _EMBEDDED_AT_ONCE)

@@ -13,20 +13,20 @@ import orjson
 
 from patentsys.records import Patent
 from patentsys.records.cells import cell_text, spreadsheet_text
+from patentsys.store.patents import FIELDS
 
 Patents = Callable[[], Iterator[Patent]]  # may be called again
 
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL = 32_767  # in UTF-16 units
 
-_FIELDS = [field.name for field in fields(Patent)]
 _PARQUET_TYPES: dict[object, str] = {list[str]: "VARCHAR[]", date | None: "DATE"}
 _FIRST_EXCEL_DAY = date(1900, 3, 1)
 _WIDTHS = {"number": 19, "title": 60, "abstract": 60, "claims": 40, "assignees": 32, "inventors": 32}
 
 
 def _cells(patent: Patent) -> list[str | date | None]:
-    return [_joined(value, name) if isinstance(value := getattr(patent, name), list) else value for name in _FIELDS]
+    return [_joined(value, name) if isinstance(value := getattr(patent, name), list) else value for name in FIELDS]
 
 
 def _joined(items: list[str], name: str) -> str:
@@ -39,7 +39,7 @@ def _joined(items: list[str], name: str) -> str:
 def write_csv(patents: Patents, path: Path) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel takes it for UTF-8 only with the mark
         writer = csv.writer(file)
-        writer.writerow(_FIELDS)
+        writer.writerow(FIELDS)
         writer.writerows(map(spreadsheet_text, _cells(patent)) for patent in patents())
 
 
@@ -48,12 +48,12 @@ def write_xlsx(patents: Patents, path: Path) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    spans = [1] * len(_FIELDS)
+    spans = [1] * len(FIELDS)
     for patent in patents():
         spans = [max(span, len(_parts(cell))) for span, cell in zip(spans, _cells(patent), strict=True)]
     further = [(place, part) for place, span in enumerate(spans) for part in range(1, span)]
     columns = {key: column for column, key in enumerate([(place, 0) for place in range(len(spans))] + further)}
-    headings = _FIELDS + [f"{_FIELDS[place]} (continued {part})" for place, part in further]
+    headings = [*FIELDS, *(f"{FIELDS[place]} (continued {part})" for place, part in further)]
 
     book = Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
     bold, iso = book.add_format({"bold": True}), book.add_format({"num_format": "yyyy-mm-dd"})

@@ -21,5 +21,5 @@ def cell_text(value: object) -> str:
 
 def spreadsheet_text(value: object) -> str:
     """For CSV, where a leading apostrophe is the only way to keep a spreadsheet from running text as a formula."""
-    text = value if type(value) is str else cell_text(value)
+    text = cell_text(value)
     return "'" + text if text.lstrip("'").startswith(FORMULA_STARTS) and isinstance(value, str | list | tuple) else text

@@ -28,13 +28,10 @@ def pieces(text: str | None, tree: Node, field: TextField = "abstract") -> list[
 
 
 def occurrences(text: str | None, tree: Node, field: TextField) -> Iterator[tuple[Phrase, Span]]:
+    sought = [phrase for phrase in dict.fromkeys(wanted_phrases(tree)) if field in phrase.fields]
     # Finding where words stand costs far more than seeing that they are absent.
-    said = set(terms(text or ""))
-    phrases = [
-        phrase
-        for phrase in dict.fromkeys(wanted_phrases(tree))
-        if field in phrase.fields and all(word.endswith("*") or singular(word) in said for word in phrase.words)
-    ]
+    said = set(terms(text) if text and sought else ())
+    phrases = [one for one in sought if all(word.endswith("*") or singular(word) in said for word in one.words)]
     located = list(located_terms(text)) if text and phrases else []
     for phrase in phrases:
         first, *rest = map(_meant, phrase.words)

@@ -79,7 +79,7 @@ def joint_likeness(in_words: Floats, centred: Floats) -> Floats:
 def open_meaning(workspace: Workspace) -> Meaning | None:
     """None for a library without vectors, or whose vectors cannot be used."""
     home = workspace.settings.home
-    if not (home / "vectors").exists():
+    if not workspace.has_vectors:
         return None
     from patentsys.search.embedding import EXTRA, keep_up
     from patentsys.search.model import is_installed

@@ -93,7 +93,7 @@ def _complete(
         fetched = any(outcome.status == "ok" for outcome in outcomes)
         if fetched or _detailed(workspace, query, matches_only) < limit:
             _detail(workspace, query, outcomes, limit, matches_only, stage)
-    if (workspace.settings.home / "vectors").exists():
+    if workspace.has_vectors:
         from patentsys.search.embedding import keep_up
 
         keep_up(workspace)

@@ -30,7 +30,7 @@ class Ranking:
 
 def one_opening(workspace: Workspace) -> AbstractContextManager[object]:
     """For ranking and reading the results. With vectors it may stop to embed, and no writer should wait for that."""
-    return nullcontext() if (workspace.settings.home / "vectors").exists() else workspace.reading()
+    return nullcontext() if workspace.has_vectors else workspace.reading()
 
 
 def rank(

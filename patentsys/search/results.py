@@ -93,7 +93,7 @@ def _why(id: int, patent: Patent, query: Query, known: matching.Standing) -> str
     unseen = list(dict.fromkeys(wanted_phrases(query.tree)))
     for field, values in texts.items():
         said: dict[Phrase, str] = {}
-        for value in filter(None, values) if any(field in phrase.fields for phrase in unseen) else ():
+        for value in filter(None, values):
             for phrase, (start, end) in highlight.occurrences(value, Or(tuple(unseen)), field):
                 said.setdefault(phrase, value[start:end].lower())
             unseen = [phrase for phrase in unseen if phrase not in said]

@@ -91,7 +91,8 @@ class TextIndex:
     @contextmanager
     def adding(self) -> Iterator[None]:
         """For long work that indexes as it goes. Meanwhile no search stops to index for it."""
-        self._library()  # makes the home folder
+        with self._store.read():  # makes the home folder
+            pass
         with ExitStack() as held:
             with suppress(Timeout):  # another import has said the same
                 held.enter_context(FileLock(self._store.home / "adding.lock", timeout=1))
